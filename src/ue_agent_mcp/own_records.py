@@ -1,0 +1,84 @@
+"""Catalog records of the commands that the server answers itself, with or without an editor."""
+
+from ue_agent_mcp.envelope import Json
+
+DEFAULT_PAGE = 200
+
+_COMMAND = {"type": "string", "description": "The command's name.", "x-kind": "command"}
+_PARAMS = {"type": "object", "description": "Its arguments.", "x-kind": "params"}
+
+
+def _record(
+    name: str,
+    description: str,
+    properties: Json,
+    *,
+    example: Json,
+    required: tuple[str, ...] = (),
+    effect: str = "read",
+    listed: bool = True,
+) -> Json:
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return {
+        "name": name,
+        "description": description,
+        "domain": "catalog",
+        "listed": listed,
+        "input_schema": {**schema, "required": list(required)} if required else schema,
+        "effect": effect,
+        "mutating": effect != "read",
+        "reversible": False,
+        "destructive": effect != "read",
+        "needs": [],
+        "example": {"params": example, "setup": []},
+    }
+
+
+_RECORDS = (
+    _record(
+        "find_commands",
+        "Search all commands, including those that are not listed as tools. Run one with run_query or run_command.",
+        {
+            "query": {"type": "string", "description": "Words for the task. Omit to list all.", "maxLength": 500},
+            "limit": {"type": "integer", "minimum": 1, "maximum": 1000, "default": DEFAULT_PAGE},
+            "cursor": {"type": "string", "description": "The next_cursor of the previous page."},
+        },
+        example={"query": "move an actor"},
+    ),
+    _record(
+        "describe_command",
+        "Show a command's arguments, effect, preconditions and an example.",
+        {"command": _COMMAND},
+        required=("command",),
+        example={"command": "spawn_actor"},
+    ),
+    _record(
+        "run_query",
+        "Run any command that only reads, listed or not. The reply is that command's own.",
+        {"command": _COMMAND, "params": _PARAMS},
+        required=("command",),
+        example={"command": "get_actor", "params": {"actor": "Crate"}},
+    ),
+    _record(
+        "run_command",
+        "Run any command, listed or not. The reply, the effect and what undo can take back are that command's own.",
+        {
+            "command": _COMMAND,
+            "params": _PARAMS,
+            "dry_run": {"type": "boolean", "description": "Preview; change nothing."},
+            "expected_revision": {"type": "integer", "description": "Refuse if the revision differs.", "minimum": 0},
+        },
+        required=("command",),
+        effect="control",
+        example={"command": "set_transform", "params": {"actors": ["Crate"], "location": {"z": 250}}},
+    ),
+    _record(
+        "select_project",
+        "Choose which running editor this server talks to. With no project, list the running editors.",
+        {"project": {"type": "string", "description": "A project's name, folder or .uproject.", "minLength": 1}},
+        listed=False,
+        example={},
+    ),
+)
+
+OWN_RECORDS = {record["name"]: record for record in _RECORDS}
