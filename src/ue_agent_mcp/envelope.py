@@ -88,7 +88,7 @@ def render(envelope: Envelope) -> str:
     error = envelope["error"] and {
         key: _cut(value, *_CUTS[-1]) for key, value in envelope["error"].items() if not isinstance(value, dict | list)
     }
-    data = {} if envelope["ok"] else None
+    data: Json | None = {} if envelope["ok"] else None
     bare = {"ok": envelope["ok"], "revision": envelope["revision"], "data": data, "error": error}
     return _compact(with_warning(bare, note))
 

@@ -1,0 +1,1 @@
+"""Turns arguments as clients and people send them into the canonical form that the bridge expects."""
