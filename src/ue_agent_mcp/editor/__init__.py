@@ -1,0 +1,1 @@
+"""Finds the editor and talks to its bridge. docs/protocol.md describes the protocol."""

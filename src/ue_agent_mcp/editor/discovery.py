@@ -1,0 +1,68 @@
+"""Reads the files by which a bridge announces itself."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ue_agent_mcp.editor.process import is_running
+from ue_agent_mcp.envelope import Json
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """One start of a bridge, as its project's `bridge.json` tells it. Its process may have died since."""
+
+    folder: Path
+    port: int
+    pid: int
+    instance: str
+    log_folder: Path
+    token: str = field(repr=False)
+
+    @property
+    def is_running(self) -> bool:
+        return is_running(self.pid)
+
+    def running_command(self) -> Json:
+        """`command`, `agent` and `job_id` of what the game thread is or was last running. Empty between commands."""
+        record = _read_object(state_folder(self.folder) / "running.json")
+        return record if record.get("command") else {}
+
+
+def project_folder(project: str | Path) -> Path:
+    """The folder of a project that is given by its folder or its `.uproject`."""
+    path = Path(project).expanduser()
+    return (path.parent if path.suffix.lower() == ".uproject" and not path.is_dir() else path).resolve()
+
+
+def state_folder(folder: Path) -> Path:
+    return folder / "Saved" / "UEAgent"
+
+
+def read_bridge(folder: Path) -> Bridge | None:
+    match _read_object(state_folder(folder) / "bridge.json"):
+        case {"port": int(port), "pid": int(pid), "token": str(token), **rest} if 0 < port < 65536 and pid > 0:
+            log_folder = Path(str(rest.get("log") or folder / "Saved" / "Logs"))
+            return Bridge(folder, port, pid, str(rest.get("instance")), log_folder, token)
+    return None
+
+
+def registered_bridges() -> list[Bridge]:
+    """The bridges of this user's editors that have not shut down cleanly: the running and the crashed."""
+    home = Path(os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent")
+    bridges = []
+    for entry in map(_read_object, (home / "editors").glob("*.json")):
+        bridge = read_bridge(project_folder(entry["project"])) if isinstance(entry.get("project"), str) else None
+        if bridge and bridge.pid == entry.get("pid"):
+            bridges.append(bridge)
+    return sorted(bridges, key=lambda bridge: bridge.folder)
+
+
+def _read_object(path: Path) -> Json:
+    """A file that is missing, half written or damaged reads as empty."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}

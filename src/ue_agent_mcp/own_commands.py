@@ -1,0 +1,91 @@
+"""The commands that the server answers itself. Their records are in `own_records`."""
+
+import json
+import re
+
+from ue_agent_mcp.catalog import Catalog, Command
+from ue_agent_mcp.editor.selection import ProjectSelection, running_bridges
+from ue_agent_mcp.envelope import MAX_REPLY_CHARACTERS, Json, Refusal, near_matches, quote
+from ue_agent_mcp.own_records import DEFAULT_PAGE
+
+_FILLER_WORDS = frozenset({"a", "an", "and", "by", "for", "how", "i", "in", "it", "of", "on", "or", "the", "to"})
+_PAGE_CHARACTERS = MAX_REPLY_CHARACTERS - 2000
+
+
+def find_commands(catalog: Catalog, query: str = "", limit: int = DEFAULT_PAGE, cursor: str = "") -> Json:
+    if not re.fullmatch(r"[0-9]{0,9}", cursor):
+        raise Refusal(
+            "invalid_arguments",
+            f"find_commands: {quote(cursor)} is not a cursor.",
+            "Pass the next_cursor of the previous page, or none for the first.",
+        )
+    found = _ranked(catalog, query) if query.strip() else list(catalog)
+    start = int(cursor or 0)
+    page = [_entry(command) for command in found[start : start + limit]]
+    if len(json.dumps(page)) > _PAGE_CHARACTERS:
+        page = [{"name": entry["name"]} for entry in page]
+    while len(json.dumps(page)) > _PAGE_CHARACTERS:
+        del page[len(page) // 2 :]
+    end = start + len(page)
+    return {"commands": page, "total": len(found), "next_cursor": str(end) if end < len(found) else None}
+
+
+def describe_command(catalog: Catalog, command: str) -> Json:
+    return catalog.require(command).public_record()
+
+
+def select_project(selection: ProjectSelection, project: str | None = None) -> Json:
+    if project is not None:
+        selection.choose(project)
+    return {
+        "project": selection.folder and str(selection.folder),
+        "editors": [{"project": str(bridge.folder), "pid": bridge.pid} for bridge in running_bridges()],
+    }
+
+
+def safety_check(command: Command) -> Json:
+    """The `safety_check` answer for one of the server's own commands, of which the bridge knows nothing."""
+    if command.mutating:
+        message = f"{command.name} has no guards of its own. Check the command that it is to run."
+    else:
+        message = f"{command.name} changes nothing in the editor."
+    return {
+        "operation": command.name,
+        "registered": True,
+        "mutating": command.mutating,
+        "verdict": "safe",
+        "guards": [
+            {"guard": guard, "message": message, "status": "pass"} for guard in ("pie_active", "garbage_collecting")
+        ],
+        "preconditions": [],
+        "knowledge_available": False,
+    }
+
+
+def _entry(command: Command) -> Json:
+    return {
+        "name": command.name,
+        "summary": command.summary,
+        "domain": command.domain,
+        "mutating": command.mutating,
+        "listed": command.listed,
+    }
+
+
+def _ranked(catalog: Catalog, query: str) -> list[Command]:
+    exact, words = catalog.get(query), _words(query)
+    scores = {command: _score(command, words) + 100 * (command is exact) for command in catalog}
+    found = sorted(filter(scores.get, scores), key=lambda command: (-scores[command], len(command.name)))
+    return found or [catalog.require(name) for name in near_matches(query, (command.name for command in catalog))]
+
+
+def _score(command: Command, words: set[str]) -> int:
+    arguments = " ".join(command.input_schema.get("properties", ()))
+    fields = ((4, command.name), (3, command.summary), (1, f"{command.domain} {command.description} {arguments}"))
+    return sum(weight * len(words & _words(text)) for weight, text in fields)
+
+
+def _words(text: str) -> set[str]:
+    """Words without their endings, so that "moving actors" meets "move an actor"."""
+    words = set(re.findall(r"[a-z0-9]+", text.lower())) - _FILLER_WORDS
+    return {re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word) for word in words}
