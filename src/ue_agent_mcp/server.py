@@ -1,0 +1,92 @@
+"""The MCP face of the dispatcher."""
+
+import itertools
+import json
+from typing import Any
+
+import anyio
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ue_agent_mcp import __version__
+from ue_agent_mcp.catalog import Command, built_in_catalog, public_schema
+from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
+from ue_agent_mcp.envelope import render
+
+INSTRUCTIONS = """\
+These tools edit an Unreal Editor in which a person may be working too. The routine:
+1. Look: get_editor_state, then get_world_info, list_actors, get_properties.
+2. Call begin_agent_session before the first edit, so that all your work can be taken back at once.
+3. Edit. Each edit is one undo step, and changes nothing if it fails. dry_run previews one; expected_revision refuses \
+it if the world has changed since you looked. Nothing is saved until you save it.
+4. Check: read back what you changed.
+5. Keep the work with end_agent_session, or take it back with rollback_agent_session, which spares the person's edits.
+
+Every reply is {ok, revision, data, error}. On an error, follow error.hint; error.allowed holds valid values.
+editor_busy: the call did not run and will not. Often the person has to close a dialog; tell them rather than loop.
+still_running: never repeat the call; collect it with get_job. Begin slow work with start_job.
+Not every command is a tool: find_commands searches them all, describe_command shows the arguments, and run_query \
+(reads) or run_command runs one.
+Name actors by id or label, and assets like /Game/Props/M_Crate. Lengths are in centimetres, angles in degrees; Z is up.
+"""
+
+PROGRESS_SECONDS = 1.0
+
+
+def build_server(dispatcher: Dispatcher, agent: str | None = None) -> Server[Any]:
+    """A server for both protocol eras. `agent` overrides the name that the client gives."""
+
+    async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_tool(command) for command in built_in_catalog() if command.listed])
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_report_progress, context, params.name)
+            envelope = await dispatcher.call(params.name, params.arguments, agent or _client_name(context))
+            tasks.cancel_scope.cancel()
+        text = render(envelope)
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=text)],
+            structured_content=json.loads(text),  # the same as the text, also when that was cut
+            is_error=not envelope["ok"],
+        )
+
+    return Server(
+        "ue-agent", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+async def serve_stdio(dispatcher: Dispatcher, agent: str | None = None) -> None:
+    """Serves until the client closes standard input."""
+    server = build_server(dispatcher, agent)
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+def _tool(command: Command) -> types.Tool:
+    return types.Tool(
+        name=command.name,
+        description=command.description,
+        input_schema=public_schema(command.input_schema),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not command.mutating,
+            destructive_hint=command.destructive,
+            idempotent_hint=not command.mutating,
+            open_world_hint=False,
+        ),
+    )
+
+
+def _client_name(context: ServerRequestContext[Any]) -> str:
+    client = context.session.client_params
+    return (client.client_info.name.strip()[:64] if client else "") or DEFAULT_AGENT
+
+
+async def _report_progress(context: ServerRequestContext[Any], name: str) -> None:
+    for count in itertools.count(1):
+        await anyio.sleep(PROGRESS_SECONDS)
+        await context.session.report_progress(count, message=f"Waiting for {name} ({count * PROGRESS_SECONDS:.0f} s)")
