@@ -34,8 +34,8 @@ of an earlier reply.
 | `control` | drives Play, builds, sessions, jobs or another command |
 | `permanent` | cannot be taken back |
 
-Every command that is not a read also takes `dry_run` (check and preview, change nothing) and `expected_revision` (refuse
-unless the editor is still at this revision).
+Every command that is not a read also takes `dry_run` (check and preview, change nothing) and `expected_revision`
+(refuse unless the editor is still at this revision).
 """
 
 
