@@ -1,0 +1,17 @@
+"""The simulated `unreal` module. Importing a module of this package declares its classes and functions."""
+
+from types import ModuleType
+
+from . import actors, assets, components, core, levels, materials, registry, structs, system, tables
+from .beyond_stub import BEYOND_STUB
+from .declare import EXPORTS
+
+DOMAINS = (core, structs, components, actors, levels, materials, tables, registry, assets, system)
+
+
+def build_module(version: str) -> ModuleType:
+    module = ModuleType("unreal")
+    for name, member in EXPORTS.items():
+        if name not in BEYOND_STUB or BEYOND_STUB[name].since <= version:
+            setattr(module, name, member)
+    return module

@@ -1,0 +1,35 @@
+"""All that the mock has and the 5.6 stub lacks, each with its source. `scripts/check_mock.py` allows nothing else."""
+
+from typing import NamedTuple
+
+
+class Addition(NamedTuple):
+    since: str  # the first engine version in which the mock offers it
+    source: str
+    declaration: str = ""  # how a stub would declare it, for type-checking the bridge
+
+
+_TICKER = "5.7 release notes; Epic's 5.8 toolset registry pumps from it"
+_ENUM_ENTRY = "PyWrapperEnum.cpp gives every enum entry a name and a value; the stub generator leaves them out"
+
+BEYOND_STUB = {
+    "register_ticker_callback": Addition(
+        "5.7",
+        _TICKER,
+        "def register_ticker_callback(callable: Callable[[float], bool], delay: float = ...) -> object: ...",
+    ),
+    "unregister_ticker_callback": Addition(
+        "5.7", _TICKER, "def unregister_ticker_callback(handle: object) -> None: ..."
+    ),
+    "ToolsetLibrary": Addition(
+        "5.8",
+        "The experimental ToolsetRegistry plugin: its tests, and editor_toolset/toolsets/programmatic.py",
+        "class ToolsetLibrary(BlueprintFunctionLibrary):\n"
+        "    @classmethod\n"
+        "    def get_active_undo_count(cls) -> int: ...\n"
+        "    @classmethod\n"
+        "    def undo_transaction(cls, can_redo: bool = ...) -> bool: ...",
+    ),
+    "EnumBase.name": Addition("5.6", _ENUM_ENTRY, "name: str"),
+    "EnumBase.value": Addition("5.6", _ENUM_ENTRY, "value: int"),
+}

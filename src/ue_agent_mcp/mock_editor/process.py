@@ -1,0 +1,73 @@
+"""The mock editor as a process: start-up, the wait for the bridge, and the exit."""
+
+import http.client
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from .console import Console
+from .editor import Editor
+
+_FRAMES_BEFORE_READY = 5
+_BRIDGE_PATIENCE = 10.0  # seconds
+
+
+def run(project: Path, engine: str, fps: float, actors: int, switches: Mapping[str, bool]) -> int:
+    # Private handles: Python's own streams go to the log, and a daemon thread must not hold their locks.
+    with open(os.dup(1), "wb") as output:  # noqa: PTH123
+        try:
+            console = Console(output, fps)
+            console.editor = editor = Editor(project, engine, actors, switches, host=console)
+        except (ValueError, OSError) as error:
+            print(f"The mock editor cannot start. {error}", file=sys.stderr)
+            return 2
+        try:
+            with editor.logging_output():
+                editor.start()
+                ready = _wait_for_bridge(editor)
+                if ready:
+                    console.send({"ready": True})
+                    source = open(os.dup(0), "rb")  # noqa: PTH123, SIM115 - the thread reads it until the process ends
+                    threading.Thread(target=console.read, args=(source,), name="console", daemon=True).start()
+                    console.run()
+        except KeyboardInterrupt:
+            return 130
+        finally:
+            editor.shutdown()
+    if not ready:
+        reason = editor.errors[-1] if editor.errors else "Another editor may have this project open."
+        print(f"The bridge did not start: see {editor.project.log_file}\n{reason}", file=sys.stderr)
+    return 0 if ready else 1
+
+
+def _wait_for_bridge(editor: Editor) -> bool:
+    deadline = time.monotonic() + _BRIDGE_PATIENCE
+    while not _bridge_answers(editor.project.folder / "Saved" / "UEAgent" / "bridge.json"):
+        if editor.errors or time.monotonic() > deadline:
+            return False
+        editor.tick()
+        time.sleep(0.01)
+    for _ in range(_FRAMES_BEFORE_READY):
+        editor.tick()
+    return True
+
+
+def _bridge_answers(discovery: Path) -> bool:
+    try:
+        found = json.loads(discovery.read_bytes())
+        if found["pid"] != os.getpid():
+            return False
+        connection = http.client.HTTPConnection("127.0.0.1", found["port"], timeout=2)
+        try:
+            connection.request("GET", "/v1/hello", headers={"Authorization": f"Bearer {found['token']}"})
+            response = connection.getresponse()
+            response.read()
+            return response.status == 200
+        finally:
+            connection.close()
+    except (OSError, ValueError, KeyError, http.client.HTTPException):
+        return False
