@@ -13,7 +13,7 @@ MOCK_LAUNCHER = f"{SERVER}.cli.mock"
 
 TOP, LEAVES = "the entry points", "the top-level leaf modules"
 # A layer may import itself and the layers after it.
-LAYERS = (TOP, "transport", "runtime", "commands", "history", "guards", "changes", "engine", LEAVES)
+LAYERS = (TOP, "transport", "runtime", "commands", "history", "guards", "changes", "engine", "storage", LEAVES)
 
 
 def imports(root: Path) -> Iterator[tuple[str, str, str]]:

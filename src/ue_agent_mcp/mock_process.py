@@ -7,7 +7,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from ue_agent_mcp.envelope import Json
 
@@ -97,7 +97,7 @@ class MockProcess:
                 process.stdin.flush()
             answer = self._read(process)
         if not answer.get("ok"):
-            raise MockEditorError(f"The mock editor refused {do}: {answer.get('error', answer)}")
+            raise MockEditorError(f"The mock editor refused {do}: {answer.get('traceback') or answer['error']}")
         return answer.get("result")
 
     def python(self, code: str) -> Any:
@@ -112,12 +112,12 @@ class MockProcess:
         self.console("unblock")
 
     def set(self, **settings: Any) -> None:
-        """Sets `fps` or `build_seconds`."""
+        """Sets `fps`, `build_seconds` or `background`."""
         self.console("set", **settings)
 
-    def fault(self, **fields: Any) -> Any:
-        """Arms a fault in a coming engine call."""
-        return self.console("fault", **fields)
+    def fault(self, call: str, nth: int = 1, then: Literal["raise", "crash"] = "raise") -> None:
+        """Makes the `nth` use from now of an engine call raise, or crash the editor."""
+        self.console("fault", call=call, nth=nth, then=then)
 
     def dump(self) -> Json:
         """The engine's own account, not the bridge's: `state`, `dirty` and `undo`."""
