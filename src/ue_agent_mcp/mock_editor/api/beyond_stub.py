@@ -11,6 +11,7 @@ class Addition(NamedTuple):
 
 _TICKER = "5.7 release notes; Epic's 5.8 toolset registry pumps from it"
 _ENUM_ENTRY = "PyWrapperEnum.cpp gives every enum entry a name and a value; the stub generator leaves them out"
+_SLOTS = "The stub derives its containers from the mutable ABCs, but leaves out the methods that are C type slots"
 
 BEYOND_STUB = {
     "register_ticker_callback": Addition(
@@ -32,4 +33,14 @@ BEYOND_STUB = {
     ),
     "EnumBase.name": Addition("5.6", _ENUM_ENTRY, "name: str"),
     "EnumBase.value": Addition("5.6", _ENUM_ENTRY, "value: int"),
+    **{
+        f"{container}.{slot}": Addition("5.6", _SLOTS, f"def {slot}({parameters}) -> {returns}: ...")
+        for container, item in {"Array": "_ElemType", "Set": "_ElemType", "Map": "_KeyType"}.items()
+        for slot, parameters, returns in [
+            ("__len__", "self", "int"),
+            ("__iter__", "self", f"Iterator[{item}]"),
+            ("__contains__", "self, item: object", "bool"),
+            *([] if container == "Set" else [("__delitem__", "self, key: Any", "None")]),
+        ]
+    },
 }

@@ -29,7 +29,7 @@ class SystemLibrary(BlueprintFunctionLibrary):
         if object is not None:
             running().undo.modify(object)
 
-    @static("Object, str, Object")
+    @static("Object, str, PlayerController")
     def execute_console_command(
         cls, world_context_object: UObject | None, command: str, specific_player: UObject | None = None
     ) -> None:
