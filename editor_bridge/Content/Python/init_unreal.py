@@ -1,0 +1,3 @@
+import ue_agent_bridge.lifecycle
+
+ue_agent_bridge.lifecycle.start()

@@ -1,0 +1,1 @@
+"""The part of ue-agent-mcp that runs inside the Unreal Editor."""

@@ -1,0 +1,136 @@
+"""Adding an actor to the open level, and removing one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import unreal
+
+from ..engine import actors, assets, classes, clipboard, editor, identity, plain, portraits, slots
+from ..errors import Refusal, engine_error
+from ..storage.store import Store
+from .change import Change, require_thing, subject_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddActor(Change):
+    """Spawns from `source`, or pastes `text`. If `thing` is set, the new actor takes over that id."""
+
+    kind = "add_actor"
+    undoable = True
+    disturbs_selection = True
+
+    source: str = ""
+    """A class path, or the path of an asset to place."""
+    text: str = ""
+    sublevel: str
+    placement: dict[str, Any] = field(default_factory=dict)
+    """`label`, `folder`, `location`, `rotation` and `scale`, where they are to be set."""
+    guid: str = ""
+    portrait: str = ""
+
+    @property
+    def needs(self) -> set[str]:
+        return set(plain.references_in(self.source))
+
+    def check(self, store: Store) -> None:
+        if clipboard.receiving_level() != self.sublevel:
+            raise Refusal(
+                "validation",
+                f"{self.label} belongs in {self.sublevel}, which is not the current sublevel.",
+                "Ask the person to make it current in the Levels window, then try again.",
+            )
+
+    def apply(self, store: Store) -> Self:
+        actor = clipboard.paste(self.text) if self.text else self._spawn()
+        guid = identity.guid_of(actor)
+        if self.thing and guid != self.thing:
+            identity.first_ids[guid] = self.thing
+        identity.remember(actor)
+        for slot, value in _placement_slots(actor, self.placement).items():
+            if slots.read(actor, slot) != value:
+                slots.write(actor, slot, value)
+            if not plain.same(slots.read(actor, slot), value):
+                raise engine_error(f"The editor did not give the new actor {slot.partition(':')[2]} {value}.")
+        # The text is in the record that this reverts.
+        return replace(self, **subject_of(actor), guid=guid, portrait=portraits.of(actor), text="")
+
+    def _spawn(self) -> unreal.Actor:
+        spawner = editor.subsystem(unreal.EditorActorSubsystem)
+        actor: unreal.Actor | None
+        if "." in self.source:
+            kind = classes.resolve(self.source, unreal.Actor)
+            actor = spawner.spawn_actor_from_class(kind, unreal.Vector(), unreal.Rotator())
+        else:
+            asset = assets.resolve(self.source, unreal.Object)
+            actor = spawner.spawn_actor_from_object(asset, unreal.Vector(), unreal.Rotator())
+        if actor is None:
+            raise Refusal(
+                "validation",
+                f"The editor cannot place {self.source} in a level.",
+                "Name a placeable asset, or a class that is not abstract, such as PointLight rather than Light.",
+            )
+        return actor
+
+    def holds(self) -> bool:
+        return identity.find(self.thing) is not None
+
+    def inverse(self) -> "RemoveActor":
+        return RemoveActor(**self.subject, keeps_copy=False)
+
+    def renamed(self, new_path: Callable[[str], str]) -> Self:
+        return replace(super().renamed(new_path), source=new_path(self.source))
+
+    def describe(self) -> dict[str, Any]:
+        placement = {name: value for name, value in self.placement.items() if name != "label"}
+        return {**super().describe(), **({"source": self.source} if self.source else {}), **placement}
+
+
+def _placement_slots(actor: unreal.Actor, placement: dict[str, Any]) -> dict[str, Any]:
+    named = {"label": slots.LABEL, "folder": slots.FOLDER}
+    return {named.get(part) or slots.transform_slot(actor, part): value for part, value in placement.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveActor(Change):
+    """Expects an actor that nothing is attached to or refers to: the plan undoes those ties as changes of their own."""
+
+    kind = "remove_actor"
+    undoable = True
+    disturbs_selection = True
+
+    keeps_copy: bool = True
+    text: str = ""
+    sublevel: str = ""
+    placement: dict[str, Any] = field(default_factory=dict)
+    portrait: str = ""
+
+    def apply(self, store: Store) -> Self:
+        actor = require_thing(self)
+        assert isinstance(actor, unreal.Actor)
+        recorded = replace(self, **subject_of(actor))
+        if self.keeps_copy:
+            # Text rounds numbers, and pasting may alter the label.
+            placement = {"label": recorded.label, "folder": actors.folder_of(actor)}
+            if actor.root_component is not None:
+                placement |= {p: slots.read(actor, slots.transform_slot(actor, p)) for p in slots.TRANSFORM_PROPERTIES}
+            recorded = replace(
+                recorded,
+                text=clipboard.copy(actor),
+                sublevel=actors.sublevel_of(actor),
+                placement=placement,
+                portrait=portraits.of(actor),
+            )
+        editor.subsystem(unreal.EditorActorSubsystem).destroy_actor(actor)
+        if unreal.SystemLibrary.is_valid(actor):
+            raise engine_error(f"The editor did not delete {self.label}.")
+        return recorded
+
+    def holds(self) -> bool:
+        return identity.find(self.thing) is None
+
+    def inverse(self) -> AddActor:
+        return AddActor(**self.subject, text=self.text, sublevel=self.sublevel, placement=self.placement)
+
+    def renamed(self, new_path: Callable[[str], str]) -> Self:
+        return replace(super().renamed(new_path), text=clipboard.with_asset_paths(self.text, new_path))

@@ -1,0 +1,282 @@
+"""Adding, removing and moving assets. The editor's undo knows none of these."""
+
+import gc
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import unreal
+
+from ..engine import assets, editor, packages, plain, portraits, references, slots
+from ..errors import Refusal, engine_error
+from ..storage.blobs import digest_of
+from ..storage.store import Store
+from ..storage.trash import TrashItem
+from .change import Change, asset_subject, require_thing
+from .file_changes import back_up
+
+# A path is no identity: the person may delete an asset and make their own in its place.
+_ORIGIN_TAG = "UEAgent.Origin"
+
+
+def _library() -> unreal.EditorAssetSubsystem:
+    return editor.subsystem(unreal.EditorAssetSubsystem)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddAsset(Change):
+    """Makes a material instance of `parent`, a copy of `copy_of`, or brings back `trash_item`."""
+
+    kind = "add_asset"
+
+    parent: str = ""
+    copy_of: str = ""
+    trash_item: str = ""
+    origin: str = ""
+    portrait: str = ""
+
+    @property
+    def writes_files(self) -> bool:
+        return bool(self.trash_item)
+
+    @property
+    def needs(self) -> set[str]:
+        return {self.parent, self.copy_of} - {""}
+
+    def check(self, store: Store) -> None:
+        assets.require_free(self.thing)
+        if self.trash_item:
+            self._trashed(store)
+
+    def _trashed(self, store: Store) -> TrashItem:
+        item = store.trash.find(self.trash_item)
+        if item is None or not store.blobs.is_intact(item.content):
+            raise Refusal(
+                "not_found",
+                f"The trash no longer holds a sound copy of {self.thing}.",
+                "Restore it from source control or a backup.",
+            )
+        return item
+
+    def apply(self, store: Store) -> Self:
+        self.check(store)
+        if self.trash_item:
+            return self._restore(store)
+        asset = self._duplicate() if self.copy_of else self._create_instance()
+        origin = self.origin or uuid.uuid4().hex
+        _library().set_metadata_tag(asset, unreal.Name(_ORIGIN_TAG), origin)
+        return replace(self, origin=origin, portrait=portraits.of(asset))
+
+    def _create_instance(self) -> unreal.Object:
+        parent = assets.resolve(self.parent, unreal.MaterialInterface)
+        folder, _, name = self.thing.rpartition("/")
+        kind, factory = unreal.MaterialInstanceConstant.static_class(), unreal.MaterialInstanceConstantFactoryNew()
+        instance = unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory)
+        if not isinstance(instance, unreal.MaterialInstanceConstant):
+            raise engine_error(f"The editor did not create {self.thing}.")
+        unreal.MaterialEditingLibrary.set_material_instance_parent(instance, parent)
+        unreal.MaterialEditingLibrary.update_material_instance(instance)
+        if instance.get_editor_property("parent") != parent:
+            raise engine_error(f"The editor did not accept {self.parent} as a parent.")
+        return instance
+
+    def _duplicate(self) -> unreal.Object:
+        _library().duplicate_asset(self.copy_of, self.thing)
+        copy = assets.load(self.thing)
+        if copy is None:
+            raise engine_error(f"The editor did not copy {self.copy_of}.")
+        return copy
+
+    def _restore(self, store: Store) -> Self:
+        store.blobs.copy_out(self._trashed(store).content, packages.file_of(self.thing))
+        assets.scan(self.thing)
+        asset = assets.load(self.thing)
+        if asset is None:
+            raise engine_error(f"The editor could not load {self.thing} from the trash.")
+        recorded = replace(self, portrait=portraits.of(asset))
+        store.trash.remove(self.trash_item)
+        return recorded
+
+    def holds(self) -> bool:
+        return assets.entry_at(self.thing) is not None
+
+    def is_own(self, asset: unreal.Object) -> bool:
+        """Whether the asset now at the path is the one that this made."""
+        return not self.origin or _library().get_metadata_tag(asset, unreal.Name(_ORIGIN_TAG)) == self.origin
+
+    def inverse(self) -> "RemoveAsset":
+        return RemoveAsset(**self.subject, trash_item=self.trash_item)
+
+    def abandon(self, store: Store) -> None:
+        if self.trash_item and packages.file_of(self.thing).exists():
+            assets.scan(self.thing)
+        if self.holds():
+            removal = self.inverse()
+            (removal.prepare(store) if self.trash_item else removal).apply(store)
+
+    def settle(self, store: Store) -> bool:
+        happened = self.writes_files and packages.file_of(self.thing).exists()
+        if happened:
+            store.trash.remove(self.trash_item)
+        return happened
+
+    def renamed(self, new_path: Callable[[str], str]) -> Self:
+        return replace(super().renamed(new_path), parent=new_path(self.parent), copy_of=new_path(self.copy_of))
+
+    def describe(self) -> dict[str, Any]:
+        sources = {"parent": self.parent, "copy_of": self.copy_of, "trash_item": self.trash_item}
+        return {**super().describe(), **{name: source for name, source in sources.items() if source}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveAsset(Change):
+    """Moves an asset to the trash. The engine's delete ignores referencers, so the plan must have dealt with them."""
+
+    kind = "remove_asset"
+
+    trash_item: str = ""
+    portrait: str = ""
+    item: dict[str, Any] = field(default_factory=dict)
+    """The trash's manifest, between `prepare` and `apply`."""
+
+    @property
+    def writes_files(self) -> bool:
+        return True
+
+    def prepare(self, store: Store) -> Self:
+        asset = require_thing(self)
+        last_saved = back_up([self.thing], store).get(self.thing)
+        content = last_saved
+        # Ctrl+Z can clear the dirty flag of a changed package, but a snapshot drops the thumbnail: trust the flag.
+        if content is None or self.thing in packages.dirty_assets():
+            with store.scratch_file(".uasset") as file:
+                packages.snapshot(self.thing, file)
+                content = store.blobs.put(file)
+        used = set(plain.references_in(list(slots.describe(asset, unreal.Object).values()))) - {self.thing}
+        item = {
+            "name": self.thing,
+            "asset_class": asset.get_class().get_name(),
+            "content": content,
+            "last_saved": last_saved,
+            "refers_to": sorted(used.union(assets.saved_dependencies(self.thing))),
+        }
+        return replace(
+            self, trash_item=self.trash_item or uuid.uuid4().hex[:8], portrait=portraits.of(asset), item=item
+        )
+
+    def _put_in_trash(self, store: Store) -> None:
+        store.trash.add(TrashItem(item=self.trash_item, deleted_at=time.time(), **self.item))
+
+    def apply(self, store: Store) -> Self:
+        if self.item:
+            self._put_in_trash(store)
+        # A wrapper would keep the package alive, and the engine would then leave its file behind.
+        unreal.purge_object_references(require_thing(self))
+        gc.collect()
+        _library().delete_asset(self.thing)
+        if not self.holds() or packages.file_of(self.thing).exists():
+            raise Refusal(
+                "engine_error",
+                f"The editor did not delete {self.thing}. Its file is writable, and no asset or actor refers to it.",
+                "Something else holds it, such as a script or a tool window. The Output Log may say what.",
+            )
+        return self
+
+    def holds(self) -> bool:
+        return assets.entry_at(self.thing) is None
+
+    def inverse(self) -> AddAsset:
+        return AddAsset(**self.subject, trash_item=self.trash_item)
+
+    def abandon(self, store: Store) -> None:
+        file = packages.file_of(self.thing)
+        if not self.holds():
+            store.trash.remove(self.trash_item)
+        elif not file.exists():
+            self.inverse().apply(store)
+        else:
+            # The editor dropped the asset but not its file. Unsaved edits, if any, stay in the trash.
+            assets.scan(self.thing)
+            if digest_of(file) == self.item.get("content"):
+                store.trash.remove(self.trash_item)
+
+    def settle(self, store: Store) -> bool:
+        happened = not packages.file_of(self.thing).exists()
+        if happened:
+            self._put_in_trash(store)
+        else:
+            store.trash.remove(self.trash_item)
+        return happened
+
+    def describe(self) -> dict[str, Any]:
+        return {**super().describe(), **({"trash_item": self.trash_item} if self.trash_item else {})}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveAsset(Change):
+    """The engine saves the asset and each package that refers to it, whatever else is unsaved in them."""
+
+    kind = "move_asset"
+
+    destination: str
+    referencers: Sequence[str] = ()
+    backups: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def planned(cls, source: str, destination: str) -> Self:
+        return cls(**asset_subject(source), destination=destination, referencers=assets.saved_referencers(source))
+
+    @property
+    def writes_files(self) -> bool:
+        return True
+
+    @property
+    def packages(self) -> Sequence[str]:
+        return [self.thing, self.destination, *self.referencers]
+
+    def check(self, store: Store) -> None:
+        require_thing(self)
+        assets.require_free(self.destination)
+        for package in self.packages:
+            packages.require_writable(package)
+        dirty = packages.dirty()
+        unsaved = dirty.intersection(assets.saved_referencers(self.thing))
+        unsaved.update(references.unsaved_packages_naming([self.thing], store, skip=unsaved)[self.thing])
+        if self.thing in dirty and packages.file_of(self.thing).exists():
+            unsaved.add(self.thing)
+        if unsaved:
+            named = sorted(set(map(assets.owner_of, unsaved)))
+            raise Refusal(
+                "unsaved_changes",
+                f"Moving {self.thing} would also save the unsaved changes in {', '.join(named)}.",
+                "Save those first, with save_assets or save_level, or ask the person to save or discard them.",
+                packages=named,
+            )
+
+    def prepare(self, store: Store) -> Self:
+        current = replace(self, referencers=assets.saved_referencers(self.thing))
+        return replace(current, backups=back_up(current.packages, store))
+
+    def apply(self, store: Store) -> Self:
+        gc.collect()
+        _library().rename_asset(self.thing, self.destination)
+        if not self.holds():
+            raise engine_error(f"The editor did not move {self.thing}. A class default or setting may refer to it.")
+        return self
+
+    def holds(self) -> bool:
+        return assets.entry_at(self.destination) is not None
+
+    def inverse(self) -> "MoveAsset":
+        return self.planned(self.destination, self.thing)
+
+    def settle(self, store: Store) -> bool:
+        return packages.file_of(self.destination).exists()
+
+    def renamed(self, new_path: Callable[[str], str]) -> Self:
+        return self
+
+    def describe(self) -> dict[str, Any]:
+        return {**super().describe(), "destination": self.destination, "saves": [self.destination, *self.referencers]}

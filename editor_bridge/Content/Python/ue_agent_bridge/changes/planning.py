@@ -1,0 +1,107 @@
+"""The changes that common edits are made of."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import unreal
+
+from ..engine import addressing, identity, plain, references, slots
+from ..errors import Refusal
+from .actor_changes import RemoveActor
+from .change import Change, subject_of
+from .value_changes import SetValue
+
+
+def set_values(thing: unreal.Object, values: Mapping[str, Any]) -> list[SetValue]:
+    """Leaves out the values that are already as wanted."""
+    subject = subject_of(thing)
+    changes: dict[str, SetValue] = {}
+    for path, given in values.items():
+        for wanted in addressing.assignments(thing, path, given):
+            before = slots.read(thing, wanted.slot)
+            if wanted.value == before:
+                continue
+            if wanted.slot in changes:
+                raise Refusal("validation", f"{wanted.name} is given more than once.", "Give its whole value once.")
+            changes[wanted.slot] = SetValue(
+                **subject,
+                slot=wanted.slot,
+                name=wanted.name,
+                before=before,
+                after=wanted.value,
+                holds_references=wanted.holds_references,
+            )
+    return list(changes.values())
+
+
+def _depth(actor: unreal.Actor) -> int:
+    parent = actor.get_attach_parent_actor()
+    return 0 if parent is None else 1 + _depth(parent)
+
+
+def set_transforms(chosen: Sequence[unreal.Actor], wanted: Mapping[str, Mapping[str, float]]) -> list[SetValue]:
+    """`wanted` gives some axes of `location`, `rotation` and `scale`, in world space."""
+    changes = []
+    # Parents first, since moving one carries its children along.
+    for depth, actor in sorted(((_depth(actor), actor) for actor in chosen), key=lambda pair: pair[0]):
+        subject = subject_of(actor)
+        world = slots.world_transform(actor) if depth else {}
+        for part, axes in wanted.items():
+            slot = slots.transform_slot(actor, part)
+            before = world[part] if depth else slots.read(actor, slot)
+            after = {**before, **{axis: float(value) for axis, value in axes.items()}}
+            if after != before or (depth and len(chosen) > 1):
+                in_world = part if depth else ""
+                changes.append(SetValue(**subject, slot=slot, name=part, before=before, after=after, in_world=in_world))
+    return changes
+
+
+def clear_reference(holder: references.Holder, targets: Mapping[str, Any]) -> SetValue:
+    return SetValue(
+        **subject_of(holder.thing),
+        slot=holder.slot,
+        name=holder.slot.replace(":", ".").lstrip("."),
+        before=holder.value,
+        after=plain.with_references(holder.value, lambda owner: None if owner in targets else owner),
+        holds_references=True,
+        incidental=True,
+    )
+
+
+def _detach(actor: unreal.Actor) -> list[SetValue]:
+    """Leaves the actor where it stands."""
+    wanted = {slots.ATTACHMENT: ("attachment", None)}
+    for part, value in slots.world_transform(actor).items():
+        wanted[slots.transform_slot(actor, part)] = (f"relative_{part}", value)
+    mark = uuid.uuid4().hex[:12]
+    return [
+        SetValue(
+            **subject_of(actor),
+            slot=slot,
+            name=name,
+            before=before,
+            after=after,
+            holds_references=slot == slots.ATTACHMENT,
+            together=mark,
+            incidental=True,
+        )
+        for slot, (name, after) in wanted.items()
+        if (before := slots.read(actor, slot)) != after
+    ]
+
+
+def remove_actors(doomed: Sequence[unreal.Actor]) -> list[Change]:
+    """Undoes each tie to or from the actors as a change of its own, since a copy would come back with none of them."""
+    targets: dict[str, unreal.Object] = {identity.remember(actor): actor for actor in doomed}
+    to_detach = {name: a for name, a in zip(targets, doomed, strict=True) if a.get_attach_parent_actor() is not None}
+    changes: list[Change] = []
+    for holder in references.holders(targets):
+        if holder.slot == slots.ATTACHMENT:
+            assert isinstance(holder.thing, unreal.Actor)
+            to_detach[holder.name] = holder.thing
+        else:
+            changes.append(clear_reference(holder, targets))
+    for actor in to_detach.values():
+        changes += _detach(actor)
+    return changes + [RemoveActor(**subject_of(actor)) for actor in doomed]

@@ -1,0 +1,24 @@
+"""The catalog. Importing a domain's module declares its commands."""
+
+from . import actors, assets, batch, levels, materials, play, properties, safety, sessions, state, trash, undo
+from .declare import CATALOG, Command, Effect, catalog_document, find_command
+
+__all__ = [
+    "CATALOG",
+    "Command",
+    "Effect",
+    "actors",
+    "assets",
+    "batch",
+    "catalog_document",
+    "find_command",
+    "levels",
+    "materials",
+    "play",
+    "properties",
+    "safety",
+    "sessions",
+    "state",
+    "trash",
+    "undo",
+]

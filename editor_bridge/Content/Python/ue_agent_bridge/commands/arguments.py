@@ -1,0 +1,104 @@
+"""Argument types that several commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypedDict, TypeVar
+
+import unreal
+
+from .. import envelope
+from ..engine import actors, partition
+from ..errors import Refusal
+from .context import Context
+from .schema import Arg
+
+_Item = TypeVar("_Item")
+
+MAX_NAMES = 50_000
+# The engine's own limit on a coordinate is about 4.4e12.
+_Coordinate = Annotated[float, Arg(minimum=-1e12, maximum=1e12)]
+_PAGE_CHARACTERS = 30_000
+
+
+class Xyz(TypedDict, total=False):
+    x: _Coordinate
+    y: _Coordinate
+    z: _Coordinate
+
+
+class Angles(TypedDict, total=False):
+    pitch: float
+    yaw: float
+    roll: float
+
+
+Name = Annotated[str, Arg(minLength=1, maxLength=2000)]
+Location = Annotated[Xyz, Arg("World space, cm.", kind="vector", minProperties=1)]
+Rotation = Annotated[Angles, Arg("Degrees.", kind="rotation", minProperties=1)]
+Scale = Annotated[Xyz, Arg(kind="scale", minProperties=1)]
+ActorNames = Annotated[list[str], Arg("Ids or labels.", minItems=1, maxItems=MAX_NAMES)]
+AssetNames = Annotated[list[str], Arg("Asset paths.", minItems=1, maxItems=5000)]
+Values = Annotated[dict[str, Any], Arg(minProperties=1)]
+CommandName = Annotated[str, Arg("A command's name.", kind="command")]
+CommandParams = Annotated[dict[str, Any], Arg("Its arguments.", kind="params")]
+Limit = Annotated[int, Arg(minimum=1, maximum=1000)]
+Cursor = Annotated[str, Arg("A reply's next_cursor.")]
+
+_Where = TypedDict(
+    "_Where",
+    {
+        "class": str,
+        "label": Annotated[str, Arg("A glob.")],
+        "tag": str,
+        "folder": str,
+        "mesh": str,
+        "selected": bool,
+    },
+    total=False,
+)
+Where = Annotated[_Where, Arg("Actors that meet all of these.")]
+
+
+def require_one_selector(names_argument: str, names: Sequence[str] | None, where: Where | None) -> None:
+    if names is not None and where:
+        raise Refusal("invalid_arguments", f"Both `{names_argument}` and `where` are given.", "Give one of them.")
+    if names is None and not (where and all(value != "" for value in where.values())):
+        raise Refusal(
+            "invalid_arguments",
+            f"Neither `{names_argument}` nor a condition in `where` says what to change.",
+            'An empty `where` never means everything. If you mean every actor, give {"label": "*"}.',
+        )
+
+
+def actors_where(context: Context, where: Where) -> list[unreal.Actor]:
+    found = actors.matching(where)
+    context.warnings += partition.coverage_notes()
+    if not found:
+        raise Refusal(
+            "not_found",
+            f"No actor meets {dict(where)}.",
+            "Try the same `where` with list_actors, one condition at a time.",
+        )
+    return found
+
+
+def chosen_actors(context: Context, names: Sequence[str] | None, where: Where | None) -> list[unreal.Actor]:
+    require_one_selector("actors", names, where)
+    return actors.resolve_all(names) if names is not None else actors_where(context, where or {})
+
+
+def page(
+    key: str, items: Sequence[_Item], show: Callable[[_Item], Any], limit: int, cursor: str | None
+) -> dict[str, Any]:
+    """One page under `key`, cut short if it would make the reply too long."""
+    cursor = (cursor or "0").strip()
+    if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
+        raise Refusal("invalid_arguments", f"{cursor[:80]!r} is not a cursor.", "Pass a reply's next_cursor as it is.")
+    start, shown, size = int(cursor), [], 0
+    for item in items[start : start + limit]:
+        row = show(item)
+        size += envelope.size_of(row) + 2
+        if shown and size > _PAGE_CHARACTERS:
+            break
+        shown.append(row)
+    end = start + len(shown)
+    return {key: shown, "total": len(items), "next_cursor": str(end) if end < len(items) else None}

@@ -1,0 +1,152 @@
+"""Declaring a command. Its tool, validation, CLI flags, safety check and reference page all come from this."""
+
+import hashlib
+import inspect
+import json
+import keyword
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from ..changes import Change
+from ..errors import Refusal, near_matches
+from ..guards.preconditions import Precondition
+from .schema import Schema, arguments_schema
+
+CATALOG_FORMAT = 1
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Effect(StrEnum):
+    READ = "read"
+    EDIT = "edit"
+    SAVE = "save"
+    HISTORY = "history"
+    CONTROL = "control"
+    PERMANENT = "permanent"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What an editing command returns instead of touching the engine."""
+
+    changes: Sequence[Change]
+    describe: Callable[[Sequence[Change]], dict[str, Any]] = lambda changes: {}
+    """Further reply fields, given the changes as applied, or as planned in a dry run."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A call that works in the mock's starter project. It is shown in the docs and run by the tests of the laws."""
+
+    params: Mapping[str, Any] = field(default_factory=dict)
+    setup: Sequence[tuple[str, Mapping[str, Any]]] = ()
+
+
+@dataclass(frozen=True)
+class Command:
+    function: Callable[..., Any]
+    effect: Effect
+    example: Example
+    needs: Sequence[Precondition]
+    listed: bool
+    destructive: bool
+    game_thread: bool
+    in_batch: bool
+    makes_asset: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def mutating(self) -> bool:
+        return self.effect is not Effect.READ
+
+    def call(self, context: Any, params: Mapping[str, Any]) -> Any:
+        arguments = {name + "_" * keyword.iskeyword(name): value for name, value in params.items()}
+        try:
+            inspect.signature(self.function).bind(context, **arguments)
+        except TypeError as error:
+            raise Refusal(
+                "invalid_arguments", f"{self.name}: {error}.", "Update the plugin and the server to the same version."
+            ) from None
+        return self.function(context, **arguments)
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "description": " ".join((self.function.__doc__ or "").split()),
+            "domain": self.function.__module__.rpartition(".")[2],
+            "effect": self.effect.value,
+            "mutating": self.mutating,
+            "reversible": self.effect is Effect.EDIT,
+            "destructive": self.destructive,
+            "listed": self.listed,
+            "needs": [precondition.name for precondition in self.needs],
+            "input_schema": arguments_schema(self.function, EDIT_OPTIONS if self.mutating else {}),
+            "example": {
+                "params": self.example.params,
+                "setup": [{"command": name, "params": params} for name, params in self.example.setup],
+            },
+        }
+
+
+EDIT_OPTIONS: dict[str, Schema] = {
+    "dry_run": {"type": "boolean", "description": "Preview only."},
+    "expected_revision": {"type": "integer", "minimum": 0, "description": "Refuse if the revision differs."},
+}
+
+CATALOG: dict[str, Command] = {}
+
+
+def command(
+    effect: Effect,
+    example: Example,
+    *,
+    needs: Sequence[Precondition] = (),
+    listed: bool = False,
+    destructive: bool = False,
+    game_thread: bool = True,
+    in_batch: bool = False,
+    makes_asset: bool = False,
+) -> Callable[[_Function], _Function]:
+    """Declares a function of a context and typed arguments as a command.
+
+    It returns a `Plan` if it edits, and otherwise the reply's data. One that spans frames is a generator that yields
+    between them. `listed` makes it an MCP tool. `game_thread=False` answers even while the editor is blocked, and forbids
+    engine calls. `in_batch` lets an edit join a batch, which runs those with `makes_asset` before its undo step.
+    """
+
+    def declare(function: _Function) -> _Function:
+        assert function.__name__ not in CATALOG and function.__doc__
+        joins_batch = in_batch or (effect is Effect.READ and game_thread and not inspect.isgeneratorfunction(function))
+        CATALOG[function.__name__] = Command(
+            function, effect, example, needs, listed, destructive, game_thread, joins_batch, makes_asset
+        )
+        return function
+
+    return declare
+
+
+def canonical_name(name: str) -> str:
+    return name.strip().lower().replace(".", "_")
+
+
+def find_command(name: str) -> Command:
+    if found := CATALOG.get(canonical_name(name)):
+        return found
+    raise Refusal(
+        "unknown_command",
+        f"The editor's bridge has no command {name[:200]!r}.",
+        "find_commands lists them. If it lists this one, update the plugin.",
+        allowed=near_matches(name, CATALOG),
+    )
+
+
+def catalog_document() -> dict[str, Any]:
+    records = [CATALOG[name].record() for name in sorted(CATALOG)]
+    digest = hashlib.sha256(json.dumps(records, sort_keys=True).encode()).hexdigest()[:16]
+    return {"format": CATALOG_FORMAT, "hash": digest, "commands": records}

@@ -1,0 +1,42 @@
+"""Play in the editor."""
+
+from collections.abc import Generator
+from typing import Any
+
+from ..engine import editor
+from ..errors import Refusal
+from .context import Context
+from .declare import Effect, Example, command
+
+# Counted in frames, since a dialog or a long start may hold any one of them.
+_PATIENCE_FRAMES = 120
+
+
+def _switch(context: Context, playing: bool) -> Generator[None, None, dict[str, Any]]:
+    was_playing = editor.is_playing()
+    if was_playing != playing and not context.dry_run:
+        editor.request_play(playing)
+        for _ in range(_PATIENCE_FRAMES):
+            yield
+            if editor.is_playing() == playing:
+                break
+        else:
+            raise Refusal(
+                "engine_error",
+                f"Play did not {'begin' if playing else 'end'}.",
+                "A Blueprint with compile errors can stop it, as can the person. The Output Log gives the reason.",
+            )
+    return {"playing": playing, "was_playing": was_playing}
+
+
+@command(Effect.CONTROL, Example(), listed=True)
+def start_play(context: Context) -> Generator[None, None, dict[str, Any]]:
+    """Starts Play in the editor. Edits are refused until it stops. If a Blueprint has compile errors, the editor first
+    asks the person in a dialog."""
+    return (yield from _switch(context, True))
+
+
+@command(Effect.CONTROL, Example(setup=[("start_play", {})]), listed=True)
+def stop_play(context: Context) -> Generator[None, None, dict[str, Any]]:
+    """Stops Play in the editor."""
+    return (yield from _switch(context, False))

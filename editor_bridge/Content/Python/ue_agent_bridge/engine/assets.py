@@ -1,0 +1,174 @@
+"""Finding and loading assets. It goes through the registry, since EditorAssetSubsystem answers None during Play."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeVar
+
+import unreal
+
+from ..errors import MAX_ALLOWED, Refusal, engine_error, near_matches
+from . import editor, packages, spelling
+
+_Asset = TypeVar("_Asset", bound=unreal.Object)
+
+LEVEL_CLASS = "World"
+_NEW_PATH = re.compile(r"/Game(/[\w+\-]+)+")
+_MAX_FILE_PATH = 259
+_WINDOWS_DEVICE = re.compile(r"/(con|prn|aux|nul|com\d|lpt\d)(/|$)", re.IGNORECASE)
+_EXTERNAL = re.compile(r"^(/[^/]+)/__External(?:Actors|Objects)__(/.+)/[^/]+/[^/]+/[^/]+$")
+
+
+@dataclass(frozen=True)
+class AssetEntry:
+    path: str
+    asset_class: str
+
+
+def registry() -> unreal.AssetRegistry:
+    return unreal.AssetRegistryHelpers.get_asset_registry()
+
+
+def object_path(path: str) -> str:
+    return f"{path}.{path.rpartition('/')[2]}"
+
+
+def _entries(found: "unreal.Array[unreal.AssetData] | None") -> list[AssetEntry]:
+    entries = (AssetEntry(str(data.package_name), str(data.asset_class_path.asset_name)) for data in found or ())
+    return [entry for entry in entries if entry.asset_class != "ObjectRedirector" and "/__External" not in entry.path]
+
+
+def entry_at(path: str) -> AssetEntry | None:
+    return next(iter(_entries(registry().get_assets_by_package_name(unreal.Name(path)))), None)
+
+
+def entries_under(folder: str, recursive: bool = True) -> list[AssetEntry]:
+    return _entries(registry().get_assets_by_path(unreal.Name(folder), recursive))
+
+
+def folders() -> set[str]:
+    """Those of the project that hold assets, at any depth."""
+    paths = {entry.path.rpartition("/")[0] for entry in entries_under("/Game")}
+    return {path[: match.end()] for path in paths for match in re.finditer(r"/[^/]+", path)}
+
+
+def look_up(name: str) -> AssetEntry | None:
+    """The asset for any spelling of its path, or for its bare name if only one in the project has it."""
+    path = spelling.package_path(name)
+    if not path or len(path) > _MAX_FILE_PATH:
+        return None
+    if "/" in path and (exact := entry_at(path)):
+        return exact
+    ending = "/" + path.casefold().lstrip("/")
+    root = "/Engine" if ending.startswith("/engine/") else "/Game"
+    matches = [
+        entry
+        for entry in entries_under(root)
+        if (entry.path.casefold() == ending if "/" in path else entry.path.casefold().endswith(ending))
+    ]
+    if len(matches) > 1:
+        raise Refusal(
+            "ambiguous",
+            f"{len(matches)} assets are named {path!r}.",
+            "Give the full path.",
+            allowed=[entry.path for entry in matches[:MAX_ALLOWED]],
+        )
+    return matches[0] if matches else None
+
+
+def require(name: str) -> AssetEntry:
+    if found := look_up(name):
+        return found
+    path = spelling.package_path(name)
+    known = entries_under("/Engine" if path.startswith("/Engine/") else "/Game")
+    by_name = {entry.path.rpartition("/")[2]: entry.path for entry in known}
+    scanning = registry().is_loading_assets()
+    raise Refusal(
+        "not_found",
+        f"There is no asset {path[:200]!r}.",
+        "The editor is still scanning for assets; try again soon." if scanning else "list_assets shows the assets.",
+        retryable=scanning,
+        allowed=[by_name[match] for match in near_matches(path.rpartition("/")[2], by_name)],
+    )
+
+
+def load(path: str) -> unreal.Object | None:
+    """The asset at a canonical path. Never a level: a map left loaded crashes the editor at the next level load."""
+    entry = entry_at(path)
+    if entry is None or entry.asset_class == LEVEL_CLASS:
+        return None
+    loaded: unreal.Object | None = unreal.load_asset(object_path(entry.path))
+    return loaded
+
+
+def resolve(name: str, kind: type[_Asset]) -> _Asset:
+    entry = require(name)
+    if entry.asset_class == LEVEL_CLASS:
+        raise Refusal("validation", f"{entry.path} is a level.", "Open it with open_level, and work on its actors.")
+    loaded = load(entry.path)
+    if loaded is None:
+        raise engine_error(f"{entry.path} could not be loaded.")
+    if not isinstance(loaded, kind):
+        raise Refusal(
+            "validation",
+            f"{entry.path} exists, but is a {entry.asset_class}, not a {kind.__name__}.",
+            f"list_assets with class {kind.__name__} shows the ones that fit.",
+        )
+    return loaded
+
+
+def path_of(asset: unreal.Object) -> str:
+    return asset.get_outermost().get_name()
+
+
+def new_path(name: str) -> str:
+    """A canonical path that the engine will accept. It answers a bad name with a dialog."""
+    path = spelling.package_path(name)
+    if not _NEW_PATH.fullmatch(path) or "/__External" in path or _WINDOWS_DEVICE.search(path):
+        raise Refusal(
+            "validation",
+            f"{name[:200]!r} cannot be the path of a new asset.",
+            "Give a path such as /Game/Props/MI_Red: under /Game, in letters, digits, '_', '-' and '+'.",
+        )
+    if len(path) > _MAX_FILE_PATH or len(str(packages.file_of(path))) > _MAX_FILE_PATH:
+        raise Refusal(
+            "validation", f"The asset's file path would pass {_MAX_FILE_PATH} characters.", "Choose a shorter path."
+        )
+    return path
+
+
+def is_taken(path: str) -> bool:
+    """Each of the registry, memory and the disk knows assets that the others miss."""
+    if registry().get_assets_by_package_name(unreal.Name(path)) or packages.file_of(path).exists():
+        return True
+    lingering = unreal.find_object(None, object_path(path))
+    return lingering is not None and unreal.SystemLibrary.is_valid(lingering)
+
+
+def require_free(path: str) -> None:
+    if is_taken(path):
+        raise Refusal("validation", f"An asset already exists at {path}.", "Choose another path, or edit that asset.")
+
+
+def _hard_and_soft() -> unreal.AssetRegistryDependencyOptions:
+    return unreal.AssetRegistryDependencyOptions(
+        include_soft_package_references=True, include_hard_package_references=True
+    )
+
+
+def saved_referencers(path: str) -> list[str]:
+    """The packages whose files refer to this one. Unsaved references are not among them."""
+    return sorted(set(map(str, registry().get_referencers(unreal.Name(path), _hard_and_soft()) or ())) - {path})
+
+
+def saved_dependencies(path: str) -> list[str]:
+    return sorted(set(map(str, registry().get_dependencies(unreal.Name(path), _hard_and_soft()) or ())) - {path})
+
+
+def owner_of(package: str) -> str:
+    """The level for one of its external actor packages; any other package itself."""
+    return _EXTERNAL.sub(r"\1\2", package)
+
+
+def scan(path: str) -> None:
+    """The registry does not notice a file that was copied in."""
+    registry().scan_files_synchronous(editor.as_array([str(packages.file_of(path))]), True)

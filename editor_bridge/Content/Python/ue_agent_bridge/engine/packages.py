@@ -1,0 +1,96 @@
+"""Packages: their files, their dirty flags, saving them and copying their unsaved state."""
+
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+
+import unreal
+
+from ..errors import Refusal, engine_error
+from . import editor
+
+Signature = list[int] | None
+"""Changes whenever a file does. None for a missing file."""
+
+
+def is_untitled(package: str) -> bool:
+    return package.startswith("/Temp/")
+
+
+def file_of(package: str) -> Path:
+    """The package's file, or where a new asset's would be."""
+    asset_file = editor.full_path(unreal.PackageTools.package_name_to_filename(package, ".uasset"))
+    level_file = asset_file.with_suffix(".umap")
+    return level_file if level_file.exists() else asset_file
+
+
+def signature_of(file: Path) -> Signature:
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    return [status.st_mtime_ns, status.st_size, status.st_ino]
+
+
+def is_read_only(package: str) -> bool:
+    file = file_of(package)
+    return file.exists() and not file.stat().st_mode & stat.S_IWUSR
+
+
+def require_writable(package: str) -> None:
+    if package.startswith(("/Engine/", "/Script/")):
+        raise Refusal(
+            "read_only",
+            f"{package} belongs to the engine, and other projects share it.",
+            "Make a copy under /Game with duplicate_asset, and change that.",
+        )
+    if is_read_only(package):
+        raise Refusal(
+            "read_only",
+            f"The file of {package} is read-only, so a change to it could not be saved.",
+            "Ask the person to check it out of source control, or to make it writable.",
+        )
+
+
+def dirty_levels() -> set[str]:
+    """Level packages with unsaved changes, external actor packages among them."""
+    return {package.get_name() for package in unreal.EditorLoadingAndSavingUtils.get_dirty_map_packages()}
+
+
+def dirty_assets() -> set[str]:
+    return {package.get_name() for package in unreal.EditorLoadingAndSavingUtils.get_dirty_content_packages()}
+
+
+def dirty() -> set[str]:
+    return dirty_levels() | dirty_assets()
+
+
+def is_loaded(package: str) -> bool:
+    return unreal.find_package(package) is not None
+
+
+def save(names: Sequence[str]) -> None:
+    """Saves through the one call that never opens a dialog, and proves that each file changed."""
+    before = {name: signature_of(file_of(name)) for name in names}
+    loaded = [package for name in names if (package := unreal.find_package(name))]
+    unreal.EditorLoadingAndSavingUtils.save_packages(editor.as_array(loaded), False)
+    still_dirty = dirty()
+    failed = [
+        name
+        for name in names
+        # A deleted actor's external package that was never saved has no file, before or after.
+        if name in still_dirty or (before[name] is not None and signature_of(file_of(name)) == before[name])
+    ]
+    if failed:
+        raise engine_error(f"The editor did not save {', '.join(failed)}.", made_no_changes=len(failed) == len(names))
+
+
+def snapshot(package: str, destination: Path) -> None:
+    """Writes the package as it is in memory to a new file, as an autosave does. Its own file and dirty flag stay."""
+    if '"' in package + str(destination):
+        raise engine_error(f"The editor's console cannot be given the path {destination}.")
+    editor.run_console(
+        f'OBJ SAVEPACKAGE PACKAGE="{package}" FILE="{destination.as_posix()}" SILENT=true AUTOSAVING=true KEEPDIRTY=true'
+    )
+    if not destination.is_file():
+        raise engine_error(f"The editor did not write a copy of the unsaved {package}.")

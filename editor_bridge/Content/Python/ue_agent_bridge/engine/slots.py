@@ -1,0 +1,159 @@
+"""Slots: the one name under which each value of an actor or asset is read, written and journaled.
+
+`:tags`                        a property of the actor or asset
+`LightComponent0:intensity`    a property of the component with that name
+`:settings.bloom_intensity`    a field of a struct
+`@actor:label`                 the label, `folder` or `attachment`, which are no properties
+`@scalar:Roughness`            a material instance's override of a parameter
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import unreal
+
+from ..errors import Refusal
+from . import actors, conversion, identity, parameters, plain, reflection
+
+LABEL = "@actor:label"
+FOLDER = "@actor:folder"
+ATTACHMENT = "@actor:attachment"
+TRANSFORM_PROPERTIES = {"location": "relative_location", "rotation": "relative_rotation", "scale": "relative_scale3d"}
+
+OVERRIDE_LISTS = {kind.overrides for kind in parameters.KINDS.values()}
+
+
+def transform_slot(actor: unreal.Actor, part: str) -> str:
+    """Relative to the parent, so that moving the parent is no change to the child."""
+    if actor.root_component is None:
+        raise Refusal("validation", f"{actor.get_actor_label()} has no position.", "Leave that actor out.")
+    return f"{actor.root_component.get_name()}:{TRANSFORM_PROPERTIES[part]}"
+
+
+def world_transform(actor: unreal.Actor) -> dict[str, Any]:
+    return {
+        "location": plain.to_plain(actor.get_actor_location(), "Vector"),
+        "rotation": plain.to_plain(actor.get_actor_rotation(), "Rotator"),
+        "scale": plain.to_plain(actor.get_actor_scale3d(), "Vector"),
+    }
+
+
+def _holder(thing: unreal.Object, component: str) -> unreal.Object:
+    if not component:
+        return thing
+    found = actors.components_of(thing).get(component) if isinstance(thing, unreal.Actor) else None
+    if found is None:
+        raise Refusal("not_found", f"The component {component} no longer exists.", "get_actor lists the components.")
+    return found
+
+
+def _walk(holder: Any, path: str) -> tuple[Any, str]:
+    """The engine value at a dotted path, and its type."""
+    type_name = ""
+    for name in path.split("."):
+        type_name = reflection.properties_of(type(holder))[name].type
+        holder = holder.get_editor_property(name)
+    return holder, type_name
+
+
+def read(thing: unreal.Object, slot: str) -> Any:
+    owner, _, name = slot.partition(":")
+    if owner == "@actor":
+        assert isinstance(thing, unreal.Actor)
+        return _ACTOR_READERS[slot](thing)
+    if owner.startswith("@"):
+        return parameters.KINDS[owner[1:]].overridden(thing).get(name)
+    return plain.to_plain(*_walk(_holder(thing, owner), name))
+
+
+def write(thing: unreal.Object, slot: str, value: Any) -> None:
+    """Writes inside the open undo step."""
+    owner, _, name = slot.partition(":")
+    if owner == "@actor":
+        assert isinstance(thing, unreal.Actor)
+        thing.modify()
+        _ACTOR_WRITERS[slot](thing, value)
+    elif owner.startswith("@"):
+        assert isinstance(thing, unreal.MaterialInstanceConstant)
+        parameters.KINDS[owner[1:]].override(thing, name, value)
+    else:
+        holder = _holder(thing, owner)
+        # A component that a construction script made is recorded only through its actor.
+        thing.modify()
+        top, *fields = name.split(".")
+        for field in reversed(fields):
+            value = {field: value}
+        current, type_name = _walk(holder, top)
+        holder.set_editor_property(top, conversion.to_engine(value, type_name, top, current))
+
+
+def _attachment(actor: unreal.Actor) -> dict[str, str] | None:
+    parent = actor.get_attach_parent_actor()
+    return parent and {"parent": identity.remember(parent), "socket": str(actor.get_attach_parent_socket_name())}
+
+
+def _attach(actor: unreal.Actor, attachment: dict[str, str] | None) -> None:
+    """Keeps the relative transform, which has slots of its own."""
+    if old_parent := actor.get_attach_parent_actor():
+        old_parent.modify()
+    if attachment is None:
+        leave = unreal.DetachmentRule.KEEP_RELATIVE
+        actor.detach_from_actor(leave, leave, leave)
+    else:
+        parent, keep = actors.resolve(attachment["parent"]), unreal.AttachmentRule.KEEP_RELATIVE
+        parent.modify()
+        actor.attach_to_actor(parent, unreal.Name(attachment["socket"]), keep, keep, keep, False)
+
+
+_ACTOR_READERS: dict[str, Callable[[unreal.Actor], Any]] = {
+    LABEL: lambda actor: actor.get_actor_label(),
+    FOLDER: actors.folder_of,
+    ATTACHMENT: _attachment,
+}
+_ACTOR_WRITERS: dict[str, Callable[[unreal.Actor, Any], None]] = {
+    LABEL: lambda actor, label: actor.set_actor_label(label),
+    FOLDER: lambda actor, folder: actor.set_folder_path(unreal.Name(folder or "None")),
+    ATTACHMENT: _attach,
+}
+
+
+@cache
+def _leaves(owner: type, target: type | None) -> list[tuple[str, str]]:
+    """The path and type of each writable value of a class or struct; with `target`, of those that can refer to one."""
+    leaves = []
+    for name, found in reflection.properties_of(owner).items():
+        if not found.writable or found.type == "Guid" or name in OVERRIDE_LISTS:
+            continue
+        if target and not reflection.may_refer_to(found.type, target):
+            continue
+        if reflection.splits_into_fields(found.type):
+            leaves += [(f"{name}.{path}", inner) for path, inner in _leaves(getattr(unreal, found.type), target)]
+        else:
+            leaves.append((name, found.type))
+    return leaves
+
+
+def _read_leaves(holder: unreal.Object, owner: str, target: type | None) -> Iterator[tuple[str, Any]]:
+    for path, _ in _leaves(type(holder), target):
+        try:
+            yield f"{owner}:{path}", plain.to_plain(*_walk(holder, path))
+        except Exception as error:
+            if not reflection.is_unreadable(error):
+                raise
+
+
+def describe(thing: unreal.Object, referring_to: type | None = None) -> dict[str, Any]:
+    """Every value that a person could edit and Python can see, or only those that can refer to a given class."""
+    values = dict(_read_leaves(thing, "", referring_to))
+    if isinstance(thing, unreal.Actor):
+        for name, component in actors.components_of(thing).items():
+            values.update(_read_leaves(component, name, referring_to))
+        if referring_to is None:
+            values.update({slot: reader(thing) for slot, reader in _ACTOR_READERS.items()})
+        elif issubclass(referring_to, unreal.Actor):
+            values[ATTACHMENT] = _attachment(thing)
+    elif isinstance(thing, unreal.MaterialInstanceConstant):
+        for kind in parameters.KINDS.values():
+            values.update({f"@{kind.name}:{name}": value for name, value in kind.overridden(thing).items()})
+    return values

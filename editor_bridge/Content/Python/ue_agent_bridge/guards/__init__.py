@@ -1,0 +1,1 @@
+"""Checks that refuse a command, or its plan, before anything changes."""

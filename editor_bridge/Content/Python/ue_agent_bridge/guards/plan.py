@@ -1,0 +1,19 @@
+"""Checks of a plan. A dry run makes the same ones."""
+
+from collections.abc import Sequence
+
+from ..changes import Change
+from ..engine import packages
+from ..storage import durable
+from ..storage.store import Store
+
+
+def check_plan(changes: Sequence[Change], store: Store) -> None:
+    if not changes:
+        return
+    durable.require_room(store.folder)
+    # Before the edit, not at the save: a raw save onto a read-only file can crash the editor.
+    for package in dict.fromkeys(package for change in changes for package in change.packages):
+        packages.require_writable(package)
+    for change in changes:
+        change.check(store)

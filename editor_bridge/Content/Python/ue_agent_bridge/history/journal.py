@@ -1,0 +1,271 @@
+"""The journal: all that the bridge knows of past work follows from replaying its entries. docs/storage.md lists them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from .. import changes
+from ..changes import AddActor, MoveAsset, OpenLevel, RemoveAsset, SavePackages
+from ..engine import identity, portraits
+from ..engine.packages import Signature
+from ..errors import Refusal
+from ..storage.logbook import Entry, Logbook, read_segment
+from .records import Record, Session, Step
+
+FORMAT = 1
+
+
+class Journal:
+    def __init__(self, logbook: Logbook) -> None:
+        self.logbook = logbook
+        self.next_step = 1
+        self.next_session = 1
+        self.revision = 0
+        self.damaged_entries = 0
+        self._reset()
+        segments = logbook.segments()
+        # Only the last run is read at start-up. `load_all` reads the rest when a command needs it.
+        self._complete = len(segments) <= 1
+        if segments:
+            self.damaged_entries = self._replay(segments[-1])
+
+    def _reset(self) -> None:
+        self.steps: dict[int, Step] = {}
+        self.records: dict[str, Record] = {}
+        self.by_thing: dict[str, list[Record]] = defaultdict(list)
+        self.by_package: dict[str, list[Record]] = defaultdict(list)
+        self.unsaved: dict[str, set[Record]] = {}
+        """By package, the records for which memory and the file may differ."""
+        self.files: dict[str, Signature] = {}
+        self.sessions: dict[str, Session] = {}
+        self.session: Session | None = None
+        self.intent: Entry | None = None
+        """A step that was about to write files, and has not been committed."""
+        self.closed_cleanly = True
+        self.has_saved_work = False
+        self._level_visits: list[Record] = []
+
+    def _replay(self, segment: Path) -> int:
+        entries, damaged = read_segment(segment)
+        for entry in entries:
+            self.apply(entry)
+        return damaged
+
+    def load_all(self) -> int:
+        """Reads the earlier runs too, which replaces every Record. Returns how many damaged entries that revealed."""
+        if self._complete:
+            return 0
+        self._reset()
+        damaged = sum(map(self._replay, self.logbook.segments()))
+        self._complete = True
+        return max(damaged - self.damaged_entries, 0)
+
+    def write(self, entry: Entry) -> None:
+        entry["revision"] = self.revision
+        self.logbook.append(entry)
+        self.apply(entry)
+
+    def note(self, entry: Entry) -> None:
+        """For what has happened whether or not the disk has room to record it."""
+        try:
+            self.write(entry)
+        except OSError:
+            self.apply(entry)
+
+    def begin_segment(self, first: Iterable[Entry], *, closing: bool = False) -> None:
+        """Starts a file that holds, after the given entries, all that the next start-up needs."""
+        entries = [{"t": "format", "version": FORMAT}, *first]
+        for entry in entries:
+            self.apply(entry)
+        carried: Entry = {
+            "t": "carried",
+            "next_step": self.next_step,
+            "next_session": self.next_session,
+            "revision": self.revision,
+            "session": self.session and asdict(self.session),
+            "first_ids": identity.first_ids,
+            "first_paths": portraits.first_paths,
+            "closed": closing,
+        }
+        self.logbook.begin_segment([*entries, carried])
+        self.closed_cleanly = closing
+
+    def take_step_number(self) -> int:
+        self.next_step += 1
+        return self.next_step - 1
+
+    def find(self, ids: Iterable[str]) -> list[Record]:
+        """Leaves out those of a run that is not loaded, or of a damaged entry."""
+        return [self.records[record_id] for record_id in ids if record_id in self.records]
+
+    def work(self) -> list[Record]:
+        """Oldest first."""
+        return [record for record in self.records.values() if record.is_work]
+
+    def apply(self, entry: Entry) -> None:
+        self.revision = max(self.revision, entry.get("revision", 0))
+        getattr(self, f"_on_{entry['t']}")(entry)
+
+    def _on_format(self, entry: Entry) -> None:
+        if entry["version"] > FORMAT:
+            raise Refusal(
+                "unsupported",
+                f"The journal in {self.logbook.folder} was written by a newer version of ue-agent-mcp.",
+                "Update the UEAgentBridge plugin.",
+            )
+
+    def _on_carried(self, entry: Entry) -> None:
+        self.next_step = max(self.next_step, entry["next_step"])
+        self.next_session = max(self.next_session, entry["next_session"])
+        self.closed_cleanly = entry["closed"]
+        identity.first_ids.update(entry["first_ids"])
+        portraits.first_paths.update(entry["first_paths"])
+        if fields := entry["session"]:
+            self.session = self.sessions.setdefault(fields["id"], Session(**fields))
+
+    def _on_session_began(self, entry: Entry) -> None:
+        if self.session:
+            self.session.ended = True
+        number, at = entry["number"], entry["at"]
+        self.next_session = max(self.next_session, number + 1)
+        self.session = Session(f"session-{number}", entry["name"], entry["agent"], began_at=at, active_at=at)
+        self.sessions[self.session.id] = self.session
+
+    def _on_session_ended(self, entry: Entry) -> None:
+        if self.session:
+            self.session.ended = True
+        self.session = None
+
+    def _on_intent(self, entry: Entry) -> None:
+        self.next_step = max(self.next_step, entry["step"] + 1)
+        self.intent = entry
+
+    def _on_abandoned(self, entry: Entry) -> None:
+        self.intent = None
+
+    def _on_step(self, entry: Entry) -> None:
+        self.intent = None
+        step = Step(entry["step"], entry["command"], entry["agent"], entry["session"], entry["at"])
+        self.steps[step.number] = step
+        self.next_step = max(self.next_step, step.number + 1)
+        if self.session and step.session == self.session.id:
+            self.session.active_at = step.at
+        self.files.update(entry.get("files", {}))
+        for index, stored in enumerate(entry["changes"]):
+            self._add(Record(f"{step.number}.{index}", step, changes.from_json(stored), frozenset()))
+        step.took_back = self.find(entry.get("took_back", ()))
+        for flag in ("passed_over", "handed_over"):
+            for record in self.find(entry.get(flag, ())):
+                setattr(record, flag, True)
+        for record in self.find(entry.get("given_up", ())):
+            record.lost = False
+        for number in entry.get("redoes", ()):
+            if number in self.steps:
+                self.steps[number].redone = True
+
+    def _add(self, record: Record) -> None:
+        change = record.change
+        record.step.records.append(record)
+        self.records[record.id] = record
+        record.sessions = frozenset(filter(None, [record.step.session]))
+        for original in self.find([change.replays]):
+            record.sessions |= original.sessions
+            original.lost = False
+        for reverted in self.find(change.reverts):
+            reverted.reverted_by.append(record)
+        if isinstance(change, OpenLevel):
+            self._level_visits.append(record)
+            self.has_saved_work = True
+        elif change.writes_files:
+            record.in_file = True
+            # The trash and a moved file hold all that memory held.
+            if not isinstance(change, SavePackages):
+                self._copy_memory_to_file(change.package)
+            if isinstance(change, MoveAsset):
+                self._follow_move(change.thing, change.destination)
+        else:
+            self.unsaved.setdefault(change.package, set()).add(record)
+        if isinstance(change, AddActor) and change.guid != change.thing:
+            identity.first_ids[change.guid] = change.thing
+        if not isinstance(change, OpenLevel | SavePackages | MoveAsset):
+            self.by_thing[change.thing].append(record)
+            self.by_package[change.package].append(record)
+
+    def _follow_move(self, source: str, destination: str) -> None:
+        """Records name assets where they are now, except those of an earlier asset that had the same path."""
+        portraits.first_paths[destination] = portraits.first_paths.get(source, source)
+        own = self.by_thing[source]
+        removals = [record for record in own if isinstance(record.change, RemoveAsset) and record.live]
+        since = removals[-1].order if removals else (0, 0)
+        for record in self.records.values():
+            if record.order > since:
+                record.change = record.change.renamed(lambda path: destination if path == source else path)
+        for index in (self.by_thing, self.by_package):
+            moved = [record for record in index[source] if record.change.thing == destination]
+            index[source] = [record for record in index[source] if record.change.thing == source]
+            index[destination] = sorted(index[destination] + moved, key=lambda record: record.order)
+
+    def _on_undo(self, entry: Entry) -> None:
+        for number, applied in entry["steps"].items():
+            for record in self.steps[int(number)].records if int(number) in self.steps else ():
+                if record.change.undoable:
+                    record.in_memory = applied
+                    self.unsaved.setdefault(record.change.package, set()).add(record)
+
+    def _copy_memory_to_file(self, package: str) -> None:
+        self.has_saved_work = True
+        for record in self.unsaved.pop(package, ()):
+            record.in_file, record.unsure = record.in_memory, False
+
+    def _on_saved(self, entry: Entry) -> None:
+        package = entry["package"]
+        self.files[package] = entry["signature"]
+        if entry["sure"]:
+            self._copy_memory_to_file(package)
+            masked = set(entry["masked"])
+            for record in self.by_package[package]:
+                record.masked = record.id in masked
+            return
+        for record in self.unsaved.get(package, ()):
+            if record.in_file != record.in_memory:
+                record.in_file, record.unsure = record.in_memory, True
+
+    def _on_loaded(self, entry: Entry) -> None:
+        for package in entry["packages"]:
+            for record in self.unsaved.pop(package, ()):
+                record.in_memory = record.in_file
+        if entry["by_person"]:
+            self._forget_level_visits()
+
+    def _forget_level_visits(self) -> None:
+        """Once the person has chosen a level, no rollback leads away from it."""
+        for record in self._level_visits:
+            record.in_memory = False
+        self._level_visits.clear()
+
+    def _on_restarted(self, entry: Entry) -> None:
+        self.intent = None
+        at_risk = [record for records in self.unsaved.values() for record in records]
+        for record in at_risk if entry["crashed"] else ():
+            matters = record.is_work or any(other.in_file for other in self.find(record.change.reverts))
+            record.lost = matters and record.live and not record.in_file
+        for record in at_risk:
+            record.in_memory = record.in_file
+        self.unsaved.clear()
+        self.files.clear()
+        self._forget_level_visits()
+
+
+def step_entry(number: int, command: str, agent: str, session: Session | None, **fields: object) -> Entry:
+    return {
+        "t": "step",
+        "step": number,
+        "command": command,
+        "agent": agent,
+        "session": session and session.id,
+        "at": time.time(),
+        "changes": [],
+        **{name: value for name, value in fields.items() if value},
+    }

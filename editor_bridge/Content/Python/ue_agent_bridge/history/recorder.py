@@ -1,0 +1,175 @@
+"""Applies changes as one step: all of them, read back and journaled, or none."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby
+
+from ..changes import Change, SetValue
+from ..changes.value_changes import apply_watching
+from ..engine import actors
+from ..errors import Refusal, as_refusal
+from ..storage.store import Store
+from .journal import step_entry
+from .records import title_of
+from .watcher import Watcher
+
+# Looking for side effects reads every value of a thing twice.
+MOST_THINGS_TO_WATCH = 500
+
+
+class OpenStep:
+    def __init__(self, watcher: Watcher, store: Store, command: str, agent: str) -> None:
+        self._watcher = watcher
+        self._journal = watcher.journal
+        self._undo = watcher.undo
+        self._store = store
+        self._command = command
+        self._agent = agent
+        self._number = self._journal.take_step_number()
+        self._position = self._undo.order[self._undo.applied]
+        self._attempted: list[Change] = []
+        self._touched: set[str] = set()
+        self._selection = ExitStack()
+        self._keeping_selection = False
+        self._began = self._in_undo_step = False
+        self.recorded: list[Change] = []
+
+    @property
+    def number(self) -> int | None:
+        """None while it has changed nothing."""
+        return self._number if self.recorded else None
+
+    def apply(self, changes: Sequence[Change]) -> list[Change]:
+        """Returns the changes as the engine stored them, with their side effects."""
+        for change in changes:
+            if not self._touched.issuperset(change.packages):
+                self._watcher.before_change(change, self._position)
+                self._touched.update(change.packages)
+        first = len(self.recorded)
+        for undoable, run in groupby(changes, key=lambda change: change.undoable):
+            (self._apply_undoable if undoable else self._apply_outside)(list(run))
+        return self.recorded[first:]
+
+    def _apply_undoable(self, changes: list[Change]) -> None:
+        if not self._in_undo_step:
+            assert not self._began, "a step's undoable changes must be next to each other"
+            self._began = self._in_undo_step = True
+            self._undo.begin(title_of(self._command), str(self._number))
+        if not self._keeping_selection and any(change.disturbs_selection for change in changes):
+            self._selection.enter_context(actors.selection_kept())
+            self._keeping_selection = True
+        watch = len({change.thing for change in changes}) <= MOST_THINGS_TO_WATCH
+        for thing, group in groupby(changes, key=lambda change: change.thing if _is_fresh_value(change) else None):
+            run = list(group)
+            values = [change for change in run if isinstance(change, SetValue)]
+            self._attempted += run
+            if thing and watch and any(value.may_have_side_effects for value in values):
+                self._record(apply_watching(values, self._store))
+            else:
+                for change in run:
+                    self._record([change.apply(self._store)])
+
+    def _apply_outside(self, changes: list[Change]) -> None:
+        self._end_undo_step()
+        prepared = [change.prepare(self._store) for change in changes]
+        if any(change.writes_files for change in prepared):
+            self._journal.write({**self._entry([*self.recorded, *prepared]), "t": "intent"})
+            self._journal.logbook.sync()
+        for change in prepared:
+            self._attempted.append(change)
+            self._record([change.apply(self._store)])
+
+    def _record(self, applied: Sequence[Change]) -> None:
+        for change in applied:
+            if not (isinstance(change, SetValue) and change.before == change.after and not change.reverts):
+                self.recorded.append(change)
+                self._watcher.after_change(change, self._position)
+
+    def _end_undo_step(self) -> None:
+        if self._in_undo_step:
+            self._selection.close()
+            self._undo.commit(str(self._number))
+            self._in_undo_step = False
+
+    def _entry(self, changes: Sequence[Change]) -> dict[str, object]:
+        known = self._journal.files
+        return step_entry(
+            self._number,
+            self._command,
+            self._agent,
+            self._journal.session,
+            changes=[change.to_json() for change in changes],
+            files={package: known[package] for change in changes for package in change.packages if package in known},
+        )
+
+    def _written(self) -> set[str]:
+        return {package for change in self._attempted if change.writes_files for package in change.packages}
+
+    def commit(self) -> None:
+        self._end_undo_step()
+        if self.recorded:
+            self._journal.revision += 1
+            self._journal.write(self._entry(self.recorded))
+
+    def abandon(self, refusal: Refusal) -> None:
+        """Takes back what was applied, and corrects the refusal if something is left."""
+        try:
+            self._take_back()
+        except Exception as error:
+            refusal.made_no_changes = False
+            refusal.hint += f" Taking back the part that was done failed too ({as_refusal(error).message})"
+            self._keep_leftovers()
+        if self._journal.intent:
+            self._journal.note({"t": "abandoned"})
+        if any(change.kind == "save" and change.holds() for change in self._attempted):
+            refusal.made_no_changes = False
+
+    def _take_back(self) -> None:
+        with suppress(Exception):
+            self._selection.close()
+        outside = [change for change in reversed(self._attempted) if not change.undoable]
+        # What came after the undo step goes first; the assets made before it go last, when nothing uses them.
+        undo_step_is_last = self._in_undo_step or not outside or self._attempted[-1].undoable
+        for change in () if undo_step_is_last else outside:
+            change.abandon(self._store)
+        if self._began and not self._undo.abandon(str(self._number)):
+            for change in reversed(self.recorded):
+                if change.undoable:
+                    change.abandon(self._store)
+        for change in outside if undo_step_is_last else ():
+            change.abandon(self._store)
+
+    def _keep_leftovers(self) -> None:
+        """Journals what could not be taken back, so that a rollback can try again."""
+        with suppress(Exception):
+            self.recorded = [change for change in self.recorded if change.holds()]
+            self.commit()
+
+    def look_again(self) -> None:
+        if self._attempted:
+            try:
+                self._watcher.observe(by_agent=True, written=self._written())
+            except RuntimeError:
+                # The step is settled either way, and a later look would take its effects for the person's.
+                self._watcher.observe(by_agent=True, written=self._written())
+
+
+def _is_fresh_value(change: Change) -> bool:
+    return isinstance(change, SetValue) and not change.reverts and not change.replays
+
+
+@contextmanager
+def open_step(watcher: Watcher, store: Store, command: str, agent: str) -> Iterator[OpenStep]:
+    """Never yield to the editor inside this: an undo step must not stay open across frames."""
+    step = OpenStep(watcher, store, command, agent)
+    try:
+        yield step
+        step.commit()
+    except Exception as error:
+        refusal = as_refusal(error)
+        step.abandon(refusal)
+        if refusal is error:
+            raise
+        raise refusal from error
+    finally:
+        step.look_again()

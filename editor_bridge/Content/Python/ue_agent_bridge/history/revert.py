@@ -1,0 +1,339 @@
+"""Takes a set of records back: in each level that holds some, in the assets, and in the files."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..changes import AddActor, AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SavePackages, SetValue
+from ..engine import assets, packages, partition, plain, references
+from ..errors import Refusal, as_refusal
+from ..storage import durable
+from ..storage.store import Store
+from . import report
+from .journal import step_entry
+from .judge import Judge
+from .recorder import open_step
+from .records import NOTHING, Record
+from .rewind import Rewind
+from .route import Route, plan_route
+from .verdict import Left, Outcome, Verdict
+from .watcher import Watcher
+
+
+class Revert:
+    def __init__(
+        self, watcher: Watcher, store: Store, command: str, agent: str, wanted: Iterable[Record], force: bool = False
+    ) -> None:
+        self._watcher = watcher
+        self._journal = watcher.journal
+        self._store = store
+        self._command = command
+        self._agent = agent
+        self._force = force
+        self._wanted = sorted(wanted, key=lambda record: record.order)
+        self._were_live = [record for record in self._wanted if record.live]
+        self._left: dict[Record, Left] = _cancelled_restores(self._were_live)
+        self._ignored = set(self._left)
+        self._savable: set[str] = set()
+        self._resaved: set[str] = set()
+        self._applied: list[Change] = []
+        self.values: dict[tuple[str, str], Any] = {}
+        """What each reverted slot holds afterwards."""
+
+    def _pending(self, kind: type[Change] | None = None) -> list[Record]:
+        return [
+            r for r in self._were_live if r.live and r not in self._ignored and isinstance(r.change, kind or Change)
+        ]
+
+    def _in_reach(self, with_assets: bool) -> list[Record]:
+        levels = (self._watcher.facts.level, None) if with_assets else (self._watcher.facts.level,)
+        return [
+            r for r in self._pending() if r.change.level in levels and not isinstance(r.change, OpenLevel | MoveAsset)
+        ]
+
+    def _judge(self, records: Sequence[Record], will_be_saved: Callable[[str], bool]) -> Verdict:
+        return Judge(self._journal, self._store, records, self._force, will_be_saved).decide()
+
+    def _can_save(self, package: str, *, after_rewinding: bool = False) -> bool:
+        """Saving must write nothing of the person's, and overwrite no file that someone has replaced."""
+        tracked = self._watcher.tracked.get(package)
+        if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.is_read_only(package):
+            return False
+        return self._watcher.is_settled(package) or (after_rewinding and tracked.baseline is not None)
+
+    def _packages_on_disk(self, records: Iterable[Record]) -> set[str]:
+        """Those of the open level and of assets whose files hold any of the records."""
+        found = set()
+        for record in records:
+            change = record.change
+            if record.on_disk and change.level in (self._watcher.facts.level, None) and not change.writes_files:
+                self._watcher.track(change.package, change)
+                found.add(change.package)
+        return found
+
+    def _foresee(self, route: Route) -> tuple[Verdict, set[str]]:
+        """The verdict on the open level and the assets, and the packages that will be saved, if rewinding succeeds."""
+        hopeful = {p for p in self._packages_on_disk(self._wanted) if self._can_save(p, after_rewinding=True)}
+        verdict = self._judge(self._in_reach(True), lambda p: p in hopeful or assets.owner_of(p) in route.visits)
+        return verdict, hopeful
+
+    def _route(self) -> Route:
+        route = plan_route(self._pending(), self._watcher.facts.level)
+        self._left |= route.left
+        self._ignored.update(route.left)
+        if route.visits and not all(map(self._has_baseline, packages.dirty_levels())):
+            raise route.unsaved_refusal(self._watcher.facts.unsaved_levels)
+        return route
+
+    def _has_baseline(self, package: str) -> bool:
+        return package in self._watcher.tracked and self._watcher.tracked[package].baseline is not None
+
+    def preview(self) -> tuple[dict[str, Any], list[str]]:
+        route = self._route()
+        verdict, hopeful = self._foresee(route)
+        self._left |= verdict.left
+        taken = [record for record in self._pending() if record not in self._left]
+        resaved = self._packages_on_disk(taken) & hopeful
+        removed = {change.thing for change in verdict.removals}
+        resaved = (resaved - removed) | set(route.visits)
+        stale = self._stale_packages({*taken}) - resaved - removed
+        stale = {package for package in stale if assets.owner_of(package) not in route.visits}
+        planned: list[Change] = [*verdict.restores, *verdict.values, *verdict.removals]
+        rewind = Rewind(self._watcher, self._may_go(verdict))
+        exact = {
+            r.id
+            for r in taken
+            if (depth := rewind.depth_through(r.step)) and _is_deleted_actor(r) and rewind.allows(depth)
+        }
+        data = report.build(taken, self._left, [c for c in planned if c.reverts[0] not in exact], resaved, stale)
+        warnings = report.warnings_for(data)
+        if route.visits:
+            warnings.append(f"Changes in {', '.join(route.visits)} are checked only once the level is opened.")
+        if exact:
+            warnings.append("Deleted actors come back as copies instead if the person has made an undo step since.")
+        return {**data, **report.listed_changes(planned), "step": None}, warnings
+
+    def run(self) -> tuple[dict[str, Any], list[str]]:
+        durable.require_room(self._store.folder)
+        route = self._route()
+        try:
+            self._twice(lambda: self._rewind(route))
+            stops = route.stops(self._watcher.facts.level, can_leave=not self._watcher.facts.unsaved_levels)
+            if stops[-1] != route.final:
+                self._left |= route.stay(self._watcher.facts.level)
+            for position, level in enumerate(stops, 1):
+                self._twice(partial(self._visit, level, route, last=position == len(stops)))
+            self._twice(self._clear_redo)
+        except Exception as error:
+            refusal = as_refusal(error)
+            if any(not record.live for record in self._were_live) or self._applied:
+                self._close(complete=False)
+                refusal.made_no_changes = False
+                refusal.hint += f" Part of the work is taken back; call {self._command} again for the rest."
+            raise refusal from error
+        return self._conclude()
+
+    def _twice(self, action: Callable[[], None]) -> None:
+        """Each part judges afresh, so one that an engine error interrupted can simply run again."""
+        try:
+            action()
+        except Exception as error:
+            if as_refusal(error).code != "engine_error":
+                raise
+            self._watcher.observe(by_agent=True)
+            action()
+
+    def _may_go(self, verdict: Verdict) -> set[str]:
+        cancelled = {record.id for record, left in verdict.left.items() if left.outcome is Outcome.CANCELLED}
+        return verdict.reverted_ids() | cancelled
+
+    def _rewind(self, route: Route) -> None:
+        watcher = self._watcher
+        to_clean = self._packages_on_disk(self._wanted)
+        for record in self._pending(MoveAsset):
+            to_clean.update(record.change.inverse().packages)
+        if route.visits or route.final != watcher.facts.level:
+            to_clean |= packages.dirty_levels()
+        baselines = [watcher.tracked[p].baseline for p in to_clean & watcher.facts.unsaved if p in watcher.tracked]
+        deletions = [record for record in self._in_reach(False) if _is_deleted_actor(record)]
+        if not deletions and not any(baselines):
+            return
+        verdict, _ = self._foresee(route)
+        rewind = Rewind(watcher, self._may_go(verdict))
+        depths = [rewind.depth_of(baseline.position) for baseline in baselines if baseline]
+        depths += [rewind.depth_through(record.step) for record in deletions if record not in verdict.left]
+        were_unsaved, dirty_levels = watcher.facts.unsaved_levels, packages.dirty_levels()
+        rewind.run([depth for depth in depths if depth])
+        if not all(map(watcher.is_settled, dirty_levels)):
+            if route.visits:
+                rewind.cancel()
+                raise route.unsaved_refusal(were_unsaved)
+            route.must_stay = True
+
+    def _visit(self, level: str, route: Route, last: bool) -> None:
+        if level != self._watcher.facts.level:
+            # Whatever is unsaved by now is this revert's own doing, in a file that could not be saved.
+            opening = replace(
+                OpenLevel.planned(level), reverts=[record.id for record in route.openings] if last else [NOTHING]
+            )
+            self._step([opening])
+            self._savable.clear()
+        while True:
+            before = len(self._pending())
+            self._revert_in_reach(last)
+            if not last:
+                return
+            self._move_back()
+            # Undoing one asset's creation or move may free its path for an earlier asset.
+            if len(self._pending()) == before or not self._pending(RemoveAsset) + self._pending(AddAsset):
+                return
+
+    def _step(self, changes: Sequence[Change]) -> None:
+        if changes:
+            with open_step(self._watcher, self._store, self._command, self._agent) as step:
+                step.apply(changes)
+            self._applied += step.recorded
+
+    def _revert_in_reach(self, with_assets: bool) -> None:
+        partition.load([record.change.thing for record in self._in_reach(False)])
+        # Values in any level may refer to a deleted asset, so those come back first.
+        deleted = {record.change.thing for record in self._pending(RemoveAsset)}
+        of_deleted = [record for record in self._in_reach(True) if record.change.thing in deleted]
+        self._step(self._judge(of_deleted, lambda _: False).restores if of_deleted else [])
+        self._savable |= set(filter(self._can_save, self._packages_on_disk(self._wanted)))
+        records = self._in_reach(with_assets)
+        with open_step(self._watcher, self._store, self._command, self._agent) as step:
+            verdict = self._judge(records, self._savable.__contains__)
+            if pasted := [change for change in verdict.restores if isinstance(change, AddActor)]:
+                self._savable.update(c.package for c in step.apply(pasted) if assets.owner_of(c.package) != c.package)
+                verdict = self._judge(records, self._savable.__contains__)
+            stored = step.apply([*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))])
+        self._applied += step.recorded
+        for record in records:
+            self._left.pop(record, None)
+        self._left |= verdict.left | self._not_restored_exactly(verdict.values, stored)
+        self._resave()
+        self._remove_assets([change for change in verdict.removals if isinstance(change, RemoveAsset)])
+
+    def _not_restored_exactly(self, planned: Sequence[SetValue], stored: Sequence[Change]) -> dict[Record, Left]:
+        return {
+            self._journal.records[wanted.reverts[0]]: Left(
+                Outcome.UNRESOLVED,
+                "The editor did not accept the earlier value.",
+                {"earlier_value": plain.for_display(wanted.after), "current_value": plain.for_display(got.after)},
+            )
+            for wanted, got in zip(planned, stored, strict=False)
+            if isinstance(got, SetValue) and not plain.same(wanted.after, got.after)
+        }
+
+    def _resave(self) -> None:
+        reverted = [record for record in self._wanted if record.on_disk and not record.live]
+        # A copy of an actor in a partitioned level has a package of its own.
+        changed = {(r.reverted_by[-1] if r.reverted_by else r).change.package for r in reverted}
+        if names := changed & self._savable & self._watcher.facts.unsaved:
+            self._step([SavePackages.planned(names)])
+            self._resaved |= names
+
+    def _remove_assets(self, removals: Sequence[RemoveAsset]) -> None:
+        """Looks for referencers once more, now that it can see the files and every unsaved package as they will stay."""
+        doomed = {change.thing: change for change in removals}
+        using = references.referencers(doomed, self._store) if doomed else {}
+        while used := [path for path in doomed if using[path] - doomed.keys()]:
+            for path in used:
+                user = assets.owner_of(min(using[path] - doomed.keys()))
+                *values, creation = sorted(
+                    self._journal.find(doomed[path].reverts), key=lambda r: r.order, reverse=True
+                )
+                self._left |= dict.fromkeys(values, Left(Outcome.UNRESOLVED, still_shows=True))
+                self._left[creation] = Left(Outcome.UNRESOLVED, f"{user} still uses it.", still_shows=True)
+            doomed = {path: change for path, change in doomed.items() if path not in used}
+        self._step([doomed[path] for path in references.users_first({path: using[path] for path in doomed})])
+
+    def _move_back(self) -> None:
+        for record in reversed(self._pending(MoveAsset)):
+            move = record.change
+            assert isinstance(move, MoveAsset)
+            if (
+                any(isinstance(change, RemoveAsset) and change.thing == move.destination for change in self._applied)
+                and not move.holds()
+            ):
+                self._left[record] = Left(Outcome.CANCELLED)
+                continue
+            back = replace(move.inverse(), reverts=[record.id])
+            try:
+                back.check(self._store)
+                if not all(map(self._watcher.is_settled, move.inverse().referencers)):
+                    raise Refusal("unsaved_changes", "A package that uses it may have unsaved changes.", "Save it.")
+            except Refusal as refusal:
+                self._left[record] = Left(Outcome.UNRESOLVED, f"{refusal.message} {refusal.hint}", still_shows=True)
+                continue
+            self._step([back])
+            self._resaved.update([back.destination, *back.referencers])
+
+    def _clear_redo(self) -> None:
+        """Ctrl+Y must not bring the work back."""
+        undo = self._watcher.undo
+        if any(name.isdigit() for name in undo.order[undo.applied + 1 :]):
+            undo.clear_redo()
+
+    def _stale_packages(self, going: Collection[Record] = ()) -> set[str]:
+        """Those whose files hold work that memory has lost, or that could not be reached."""
+        stale = set()
+        for record in self._wanted:
+            left, change = self._left.get(record), record.change
+            if not record.on_disk or change.writes_files:
+                continue
+            overwritten = left and not left.still_shows and not self._watcher.is_settled(change.package)
+            if not record.live or record in going or overwritten or (record in self._ignored and change.level):
+                stale.add(change.package)
+        return stale
+
+    def _taken(self) -> list[Record]:
+        return [record for record in self._were_live if not record.live]
+
+    def _close(self, *, complete: bool) -> int:
+        left = {record: why for record, why in self._left.items() if record.live} if complete else {}
+        number = self._journal.take_step_number()
+        self._journal.revision += 1
+        self._journal.note(
+            step_entry(
+                number,
+                self._command,
+                self._agent,
+                self._journal.session,
+                took_back=[record.id for record in self._taken()],
+                passed_over=[record.id for record in left],
+                handed_over=[record.id for record, why in left.items() if why.outcome is Outcome.SUPERSEDED],
+                given_up=[record.id for record in self._wanted if record.lost],
+            )
+        )
+        return number
+
+    def _conclude(self) -> tuple[dict[str, Any], list[str]]:
+        taken = self._taken()
+        # An actor that was pasted and a value that did not go back exactly are reverted, whatever was said before.
+        self._left = {r: why for r, why in self._left.items() if r.live or "earlier_value" in why.details}
+        data = report.build(taken, self._left, self._applied, self._resaved, self._stale_packages())
+        by_value = {record_id for change in self._applied for record_id in change.reverts}
+        rewound = [r.change.inverse() for r in reversed(taken) if r.id not in by_value and r.change.undoable]
+        shown = [*rewound, *(change for change in self._applied if not isinstance(change, SavePackages))]
+        self.values = {change.key: change.after for change in shown if isinstance(change, SetValue)}
+        return {**data, **report.listed_changes(shown), "step": self._close(complete=True)}, report.warnings_for(data)
+
+
+def _is_deleted_actor(record: Record) -> bool:
+    return isinstance(record.change, RemoveActor)
+
+
+def _cancelled_restores(records: Sequence[Record]) -> dict[Record, Left]:
+    """A delete and the restore of the same item from the trash leave nothing to take back."""
+    deleted: dict[str, Record] = {}
+    cancelled = []
+    for record in records:
+        change = record.change
+        if isinstance(change, RemoveAsset):
+            deleted[change.trash_item] = record
+        elif isinstance(change, AddAsset) and change.trash_item in deleted:
+            cancelled += [record, deleted.pop(change.trash_item)]
+    return dict.fromkeys(cancelled, Left(Outcome.CANCELLED, still_shows=True))

@@ -1,0 +1,59 @@
+"""Starts the bridge with the editor, and stops it at shutdown."""
+
+from contextlib import ExitStack
+
+from .engine import editor
+from .engine.events import Subscriptions
+from .errors import as_refusal
+from .history.history import History
+from .runtime.desk import Desk
+from .storage.store import Store
+from .transport import discovery
+from .transport.listener import Listener
+
+_running: ExitStack | None = None
+
+
+def start() -> None:
+    """Never raises: the editor must start whatever happens to the bridge."""
+    global _running
+    # Nothing ticks in a commandlet, and a cook is one.
+    if _running is not None or editor.is_commandlet():
+        return
+    try:
+        with ExitStack() as parts:
+            if _start_parts(parts):
+                _running = parts.pop_all()
+    except Exception as error:
+        refusal = as_refusal(error)
+        editor.warn(f"The bridge did not start. {refusal.message} {refusal.hint}")
+
+
+def _start_parts(parts: ExitStack) -> bool:
+    project = editor.read_project()
+    lock = discovery.lock_project(project.state_folder)
+    if lock is None:
+        editor.warn("Another editor has this project open and serves its agents, so the bridge stays off in this one.")
+        return False
+    parts.enter_context(lock)
+    subscriptions = Subscriptions()
+    parts.callback(subscriptions.cancel)
+    history = History(Store(project.state_folder), subscriptions)
+    parts.callback(history.close)
+    desk = Desk(project, history)
+    listener = Listener(desk)
+    listener.start()
+    parts.callback(listener.stop)
+    parts.callback(desk.close)
+    desk.open(subscriptions)
+    subscriptions.on_shutdown(stop)
+    parts.callback(discovery.withdraw, project)
+    discovery.announce(project, listener.port, listener.token, listener.instance)
+    return True
+
+
+def stop() -> None:
+    global _running
+    parts, _running = _running, None
+    if parts is not None:
+        parts.close()

@@ -1,0 +1,181 @@
+"""Takes calls on the HTTP threads, and answers them without ever depending on the game thread."""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .. import envelope
+from ..commands import Command, find_command
+from ..commands.context import Caller
+from ..engine.editor import Project
+from ..engine.events import Subscriptions
+from ..envelope import Envelope
+from ..errors import Refusal
+from ..guards.preconditions import Facts
+from ..history.history import History
+from .busy import NEEDS_THE_PERSON, busy_refusal
+from .jobs import Job, JobBoard
+from .pipeline import Pipeline
+from .pump import Pump
+from .running_file import RunningFile
+
+START_WITHIN_SECONDS = 4.0
+ANSWER_WITHIN_SECONDS = 25.0
+_POLL_SECONDS = 0.02
+# A frame of an editor in the background.
+_LOOK_PATIENCE_SECONDS = 0.5
+_MOST_JOBS_IN_STATE = 20
+
+
+class Desk:
+    def __init__(self, project: Project, history: History) -> None:
+        self.project = project
+        self.started_at = time.monotonic()
+        self._history = history
+        self._board = JobBoard()
+        self._pipeline = Pipeline(self, history)
+        self._running_file = RunningFile(project.state_folder)
+        self._pump = Pump(self._board, self._pipeline, history, self._running_file.announce)
+        self._news = history.news(self._running_file.interrupted)
+        self._told: set[str] = set()
+
+    def open(self, subscriptions: Subscriptions) -> None:
+        self._pump.start(subscriptions)
+
+    def close(self) -> None:
+        closing = Refusal("editor_unreachable", "The editor is closing.", "Try again once it is open.", retryable=True)
+        for job in self._board.waiting():
+            self._board.withdraw(job, envelope.failure(None, closing))
+        self._running_file.close()
+        self._pump.stop()
+
+    @property
+    def _revision(self) -> int:
+        return self._history.journal.revision
+
+    def call(
+        self, request_id: str, name: str, params: Mapping[str, Any], caller: Caller, has_left: Callable[[], bool]
+    ) -> Envelope | None:
+        """None if the caller left before there was an answer."""
+        self._pump.last_call = time.monotonic()
+        try:
+            job = Job(request_id, _permitted(name, caller), params, caller)
+            if job.command.game_thread or job.command.mutating:
+                reply = self._run_once(job, has_left)
+            else:
+                reply = self._run_here(job)
+        except Refusal as refusal:
+            reply = envelope.failure(self._revision, refusal)
+        if reply is None or not self._news or caller.agent in self._told:
+            return reply
+        self._told.add(caller.agent)
+        return {**reply, "warnings": [*self._news, *reply.get("warnings", ())]}
+
+    def _run_here(self, job: Job) -> Envelope:
+        try:
+            next(self._pipeline.run(job))
+        except StopIteration as ended:
+            return dict(ended.value)
+        raise AssertionError("only a command on the game thread can wait for a frame")
+
+    def _run_once(self, wanted: Job, has_left: Callable[[], bool]) -> Envelope | None:
+        job, is_new = self._board.admit(wanted)
+        try:
+            if is_new and not job.command.game_thread:
+                self._run_off_thread(job)
+            return self._wait(job, has_left)
+        finally:
+            self._board.caller_left(job)
+
+    def _run_off_thread(self, job: Job) -> None:
+        self._board.start(job)
+        self._board.finish(job, self._run_here(job))
+
+    def _wait(self, job: Job, has_left: Callable[[], bool]) -> Envelope | None:
+        began = time.monotonic()
+        while not job.ended.wait(_POLL_SECONDS):
+            waited = time.monotonic() - began
+            if has_left():
+                return None
+            if job.status == "queued":
+                state = self.editor_state()
+                if state["state"] in NEEDS_THE_PERSON or waited > START_WITHIN_SECONDS:
+                    self._board.withdraw(job, envelope.failure(self._revision, busy_refusal(state)))
+            elif waited > ANSWER_WITHIN_SECONDS:
+                job.handed_out = True
+                raise _still_running(job, f"{job.command.name} is still running after {waited:.0f} s, and goes on.")
+        return job.reply
+
+    def editor_state(self) -> dict[str, Any]:
+        running, heartbeat = self._pump.running, self._pump.heartbeat
+        state = heartbeat.state(running is not None)
+        active = [job.summary() for job in self._board.handed_out() if not job.ended.is_set()]
+        return {
+            "state": state,
+            "ready": state == "idle",
+            "queued_commands": len(self._board.waiting()),
+            "playing": self._history.watcher.facts.playing,
+            "person_editing": self._pump.person_editing,
+            "seconds_since_tick": round(heartbeat.seconds_since_tick(), 3),
+            "jobs": active[-_MOST_JOBS_IN_STATE:],
+            **({"running_command": running.command.name} if running else {}),
+            # Only a probe of the system's windows can read a dialog's title.
+            **({"dialog": None} if state == "dialog" else {}),
+        }
+
+    def recent_facts(self) -> Facts:
+        if self._pump.heartbeat.state(self._pump.running is not None) == "idle":
+            self._pump.ask_for_a_look(_LOOK_PATIENCE_SECONDS)
+        return self._history.watcher.facts
+
+    def start_job(self, command: str, params: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
+        job, _ = self._board.admit(Job(uuid.uuid4().hex[:12], _permitted(command, caller), params, caller, True))
+        if not job.command.game_thread:
+            threading.Thread(target=self._run_off_thread, args=[job], daemon=True).start()
+        return job.summary()
+
+    def job(self, job_id: str, wait_seconds: float) -> dict[str, Any]:
+        job = self._board.require(job_id)
+        job.ended.wait(wait_seconds)
+        summary = job.summary()
+        return {**summary, "reply": None if summary["status"] in ("queued", "running") else job.reply}
+
+    def cancel_job(self, job_id: str, dry_run: bool) -> dict[str, Any]:
+        job = self._board.require(job_id)
+        cancelled = Refusal("validation", "The job was cancelled before it started.", "Start it again if you need it.")
+        if not dry_run:
+            self._board.withdraw(job, envelope.failure(self._revision, cancelled))
+        if job.status == "running":
+            raise _still_running(job, f"{job.command.name} has started, and a running command is never stopped.")
+        if job.status in ("done", "failed"):
+            raise Refusal(
+                "validation", "The job has already ended.", "get_job gives its reply, and undo takes it back."
+            )
+        return self.job(job_id, 0)
+
+    def jobs(self) -> list[dict[str, Any]]:
+        return [job.summary() for job in self._board.handed_out()]
+
+
+def _permitted(name: str, caller: Caller) -> Command:
+    found = find_command(name)
+    # A job is judged by its own command, when it is started.
+    if caller.read_only and found.mutating and found.name != "start_job":
+        raise Refusal(
+            "read_only",
+            f"This connection is read-only, and {found.name} is not a read.",
+            "The person can restart the server without --read-only.",
+        )
+    return found
+
+
+def _still_running(job: Job, message: str) -> Refusal:
+    return Refusal(
+        "still_running",
+        message,
+        "Do not send it again. Collect its reply with get_job.",
+        made_no_changes=not job.command.mutating,
+        job_id=job.id,
+    )

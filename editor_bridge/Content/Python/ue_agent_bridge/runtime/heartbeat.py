@@ -1,0 +1,70 @@
+"""Tells from ticks and frame numbers alone what the game thread is doing.
+
+Slate also ticks inside a dialog (about 60 times a second), a progress bar (at most 5) and a breakpoint, while the frame
+number stands still. A file picker or a long engine call stops both.
+"""
+
+import time
+from collections import deque
+from itertools import pairwise
+
+STALLED_AFTER_SECONDS = 2.0
+_DIALOG_TICKS = 6
+_DIALOG_INTERVAL_SECONDS = 0.1
+# A frame that follows one nested tick has two ticks.
+_NESTED_TICKS = 3
+
+
+class Heartbeat:
+    """`beat` runs on the game thread, and the rest on any."""
+
+    def __init__(self) -> None:
+        self._frame: int | None = None
+        self._ticks: deque[float] = deque(maxlen=_DIALOG_TICKS)
+        """The latest ticks that carried the current frame number."""
+        self._last_tick = time.monotonic()
+        self._has_advanced = False
+        self._halted = False
+
+    def beat(self, frame: int) -> bool:
+        """Returns whether this tick looks like a real frame's: a new number, after a frame with a single tick."""
+        self._last_tick = now = time.monotonic()
+        self._halted = frame == 0 and bool(self._frame)
+        if self._halted or frame == self._frame:
+            self._ticks.append(now)
+            return False
+        was_plain = len(self._ticks) == 1
+        self._has_advanced = self._frame is not None
+        self._frame, self._ticks = frame, deque([now], maxlen=_DIALOG_TICKS)
+        return was_plain
+
+    def beat_if_new(self, frame: int) -> None:
+        if frame != self._frame:
+            self.beat(frame)
+
+    def resume(self) -> None:
+        """A command has just given the thread back, so the silence until now was its doing."""
+        self._last_tick = time.monotonic()
+        self._halted = False
+        self._ticks = deque([self._last_tick] * min(len(self._ticks), 2), maxlen=_DIALOG_TICKS)
+
+    def seconds_since_tick(self) -> float:
+        return time.monotonic() - self._last_tick
+
+    def state(self, command_is_running: bool) -> str:
+        ticks, silence = list(self._ticks), self.seconds_since_tick()
+        ticking = silence < STALLED_AFTER_SECONDS
+        intervals = sorted(later - earlier for earlier, later in pairwise(ticks))
+        is_fast = bool(intervals) and intervals[len(intervals) // 2] < _DIALOG_INTERVAL_SECONDS
+        if self._halted and ticking:
+            return "halted_at_breakpoint"
+        # Dialogs open over progress bars and inside commands, so they come first.
+        if len(ticks) == _DIALOG_TICKS and is_fast and ticking:
+            return "dialog"
+        if command_is_running:
+            return "running_command"
+        if not self._has_advanced:
+            return "starting"
+        if not ticking:
+            return "stalled"
+        return "slow_task" if len(ticks) >= _NESTED_TICKS and not is_fast else "idle"

@@ -1,0 +1,137 @@
+"""Every call is a job. The board holds the queue, and the replies that a resend or get_job may ask for."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..commands import Command
+from ..commands.context import Caller
+from ..envelope import Envelope
+from ..errors import Refusal
+
+MAX_QUEUED = 1000
+KEPT_REPLIES = 1000
+
+
+@dataclass(eq=False)
+class Job:
+    id: str
+    command: Command
+    params: Mapping[str, Any]
+    caller: Caller
+    handed_out: bool = False
+    """Its id is known to an agent, so it outlives the call that made it."""
+    status: str = "queued"
+    reply: Envelope | None = None
+    waiters: int = 0
+    started_at: float | None = None
+    ended_at: float | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def summary(self) -> dict[str, Any]:
+        seconds = self.started_at and round((self.ended_at or time.monotonic()) - self.started_at, 2)
+        return {
+            "job_id": self.id,
+            "command": self.command.name,
+            "agent": self.caller.agent,
+            "status": self.status,
+            "seconds": seconds,
+        }
+
+
+class JobBoard:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._jobs: dict[str, Job] = {}
+        self._queue: deque[Job] = deque()
+        # Kept apart, so that a run of quick calls cannot push out a job's reply before it is collected.
+        self._ended: dict[bool, deque[str]] = {True: deque(), False: deque()}
+
+    def admit(self, job: Job) -> tuple[Job, bool]:
+        """The job under that id, and whether it is new. A job for the game thread joins the queue."""
+        with self._changed:
+            known = self._jobs.get(job.id)
+            if known is None:
+                if job.command.game_thread:
+                    self._enqueue(job)
+                self._jobs[job.id] = job
+            (known or job).waiters += 1
+            return known or job, known is None
+
+    def _enqueue(self, job: Job) -> None:
+        if len(self._queue) >= MAX_QUEUED:
+            raise Refusal(
+                "limit_exceeded",
+                f"{MAX_QUEUED} commands are already waiting for the editor.",
+                "Wait for some to end, or cancel jobs with cancel_job.",
+                retryable=True,
+            )
+        self._queue.append(job)
+        self._changed.notify()
+
+    def caller_left(self, job: Job) -> None:
+        """A call that nobody waits for is forgotten unless it has started, so that it never runs unannounced."""
+        with self._changed:
+            job.waiters -= 1
+            if not job.waiters and not job.handed_out and job in self._queue:
+                self._queue.remove(job)
+                del self._jobs[job.id]
+
+    def withdraw(self, job: Job, reply: Envelope) -> bool:
+        """Cancels a job unless it has started."""
+        with self._changed:
+            if job not in self._queue:
+                return False
+            self._queue.remove(job)
+            self.finish(job, reply, "cancelled")
+            return True
+
+    def waiting(self) -> list[Job]:
+        with self._changed:
+            return list(self._queue)
+
+    def has_waiting(self, within_seconds: float = 0) -> bool:
+        if self._queue or within_seconds <= 0:
+            return bool(self._queue)
+        with self._changed:
+            return self._changed.wait_for(lambda: bool(self._queue), within_seconds)
+
+    def take(self, may_start: Callable[[Job], bool]) -> Job | None:
+        """`may_start` is called without the lock, since it may call the engine."""
+        for job in filter(may_start, self.waiting()):
+            with self._changed:
+                if job in self._queue:
+                    self._queue.remove(job)
+                    self.start(job)
+                    return job
+        return None
+
+    def start(self, job: Job) -> None:
+        job.status, job.started_at = "running", time.monotonic()
+
+    def finish(self, job: Job, reply: Envelope, status: str = "") -> None:
+        with self._changed:
+            job.reply, job.params, job.ended_at = reply, {}, time.monotonic()
+            job.status = status or ("done" if reply["ok"] else "failed")
+            ended = self._ended[job.handed_out]
+            ended.append(job.id)
+            if len(ended) > KEPT_REPLIES:
+                del self._jobs[ended.popleft()]
+            job.ended.set()
+
+    def require(self, job_id: str) -> Job:
+        if found := self._jobs.get(job_id.strip()):
+            return found
+        raise Refusal(
+            "not_found",
+            f"There is no job {job_id!r}.",
+            f"list_jobs shows the last {KEPT_REPLIES}. Jobs do not outlive the editor; get_undo_history shows what ran.",
+        )
+
+    def handed_out(self) -> list[Job]:
+        """Newest first."""
+        with self._changed:
+            return [job for job in reversed(self._jobs.values()) if job.handed_out]

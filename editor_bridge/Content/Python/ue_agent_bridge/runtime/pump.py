@@ -1,0 +1,144 @@
+"""Runs queued jobs on the game thread, in real frames only."""
+
+import threading
+import time
+from collections.abc import Callable, Generator
+
+from ..commands import Effect
+from ..engine import editor, events
+from ..engine.throttle import Throttle
+from ..envelope import Envelope
+from ..history.history import History
+from .heartbeat import Heartbeat
+from .jobs import Job, JobBoard
+from .pipeline import Pipeline
+
+FRAME_BUDGET_SECONDS = 0.012
+# An agent's next call often follows within this time, and can then share the frame.
+LINGER_SECONDS = 0.006
+ACTIVE_SECONDS = 30.0
+# The person's edits raise no event, so dirty flags are polled for this long after an agent's last call.
+WATCHFUL_SECONDS = 30 * 60.0
+_POLL_SECONDS = 1.0
+_WAITS_FOR_GESTURES = (Effect.EDIT, Effect.SAVE, Effect.HISTORY, Effect.PERMANENT)
+
+
+class Pump:
+    def __init__(
+        self, board: JobBoard, pipeline: Pipeline, history: History, announce: Callable[[Job | None], None]
+    ) -> None:
+        """`announce` is told of each job before it starts, and None after it."""
+        self.heartbeat = Heartbeat()
+        self.running: Job | None = None
+        self.person_editing = False
+        self.last_call = -WATCHFUL_SECONDS + time.monotonic()
+        self._board = board
+        self._pipeline = pipeline
+        self._history = history
+        self._announce = announce
+        self._throttle = Throttle()
+        self._frames: Generator[None, None, Envelope] | None = None
+        self._is_inside = False
+        self._has_own_ticker = False
+        self._looked = threading.Event()
+        self._look_is_wanted = False
+        self._last_chore_error = ""
+
+    def start(self, subscriptions: events.Subscriptions) -> None:
+        subscriptions.on_slate_tick(self._on_slate_tick)
+        self._has_own_ticker = subscriptions.on_frame(self._on_ticker)
+
+    def stop(self) -> None:
+        self._throttle.put_back()
+
+    def ask_for_a_look(self, patience_seconds: float) -> None:
+        """From another thread: has the watcher look on the next frame, and waits a little for it."""
+        self._looked.clear()
+        self._look_is_wanted = True
+        self._looked.wait(patience_seconds)
+
+    def _on_slate_tick(self) -> None:
+        if self.heartbeat.beat(events.frame_number()) and not self._has_own_ticker:
+            self._on_frame()
+
+    def _on_ticker(self) -> None:
+        # In idle mode, and while rendering is suspended, frames pass with no Slate tick.
+        self.heartbeat.beat_if_new(events.frame_number())
+        self._on_frame()
+
+    def _on_frame(self) -> None:
+        # A command that opens a progress bar or dialog makes Slate tick inside it.
+        if self._is_inside:
+            return
+        self._is_inside = True
+        try:
+            self._pipeline.is_up_to_date = False
+            self._guarded(self._chores)
+            if self.running or self._board.has_waiting():
+                self._guarded(self._drain)
+            else:
+                self.person_editing = False
+        finally:
+            self._is_inside = False
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        """An exception that left a tick callback would be logged on every frame, or end the ticker."""
+        try:
+            work()
+        except Exception as error:
+            if repr(error) != self._last_chore_error:
+                self._last_chore_error = repr(error)
+                editor.warn(f"The bridge's tick failed: {error!r}")
+
+    def _chores(self) -> None:
+        now, watcher = time.monotonic(), self._history.watcher
+        quiet = now - self.last_call
+        if quiet < ACTIVE_SECONDS or self.running:
+            self._throttle.lift()
+        else:
+            self._throttle.put_back()
+        poll_is_due = quiet < WATCHFUL_SECONDS and now - watcher.facts.seen_at > _POLL_SECONDS
+        if self._look_is_wanted or poll_is_due or watcher.has_news():
+            self._look_is_wanted = False
+            watcher.observe()
+            self._pipeline.is_up_to_date = True
+            self._looked.set()
+        if poll_is_due:
+            self._history.journal.logbook.sync()
+
+    def _drain(self) -> None:
+        deadline = time.monotonic() + FRAME_BUDGET_SECONDS
+        self.person_editing = False
+        while self.running or self._start_next():
+            if not self._advance():
+                return
+            left = deadline - time.monotonic()
+            if left <= 0 or not self._board.has_waiting(min(left, LINGER_SECONDS)):
+                return
+
+    def _may_start(self, job: Job) -> bool:
+        if job.command.effect not in _WAITS_FOR_GESTURES or job.params.get("dry_run"):
+            return True
+        self.person_editing = self.person_editing or not self._history.undo.is_free()
+        return not self.person_editing
+
+    def _start_next(self) -> bool:
+        job = self._board.take(self._may_start)
+        if job:
+            self.running, self._frames = job, self._pipeline.run(job)
+            self._announce(job)
+        return job is not None
+
+    def _advance(self) -> bool:
+        """Runs the job until it ends, which gives True, or until it waits for the next frame."""
+        assert self.running and self._frames
+        try:
+            next(self._frames)
+            return False
+        except StopIteration as ended:
+            job, self.running, self._frames = self.running, None, None
+            self.heartbeat.resume()
+            self._announce(None)
+            self._board.finish(job, ended.value)
+            self.last_call = time.monotonic()
+            return True

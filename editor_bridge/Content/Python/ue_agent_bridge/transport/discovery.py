@@ -1,0 +1,51 @@
+"""The files that announce a running bridge, and the lock that allows one for each project."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ..engine.editor import Project
+from ..storage import durable
+
+FORMAT = 1
+
+
+def lock_project(folder: Path) -> BinaryIO | None:
+    """Held until the file is closed or the process dies. None if another editor holds it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    file = (folder / "bridge.lock").open("ab")
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        file.close()
+        return None
+    return file
+
+
+def _listing() -> Path:
+    home = os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent"
+    return Path(home) / "editors" / f"{os.getpid()}.json"
+
+
+def announce(project: Project, port: int, token: str, instance: str) -> None:
+    common = {"format": FORMAT, "pid": os.getpid(), "project": str(project.file)}
+    # Without this file, a server that is given the project still finds the editor.
+    with suppress(OSError):
+        durable.write_json(_listing(), common)
+    private = {"port": port, "token": token, "instance": instance, "log": str(project.log_folder)}
+    durable.write_json(project.state_folder / "bridge.json", common | private)
+
+
+def withdraw(project: Project) -> None:
+    for path in (project.state_folder / "bridge.json", _listing()):
+        with suppress(OSError):
+            path.unlink()
