@@ -82,7 +82,10 @@ def _ranked(catalog: Catalog, query: str) -> list[Command]:
 def _score(command: Command, words: set[str]) -> int:
     arguments = " ".join(command.input_schema.get("properties", ()))
     fields = ((4, command.name), (3, command.summary), (1, f"{command.domain} {command.description} {arguments}"))
-    return sum(weight * len(words & _words(text)) for weight, text in fields)
+    hits = [(weight, words & _words(text)) for weight, text in fields]
+    # Meeting one more of the query's words counts for more than where a word is met.
+    covered = set().union(*(met for _, met in hits))
+    return 10 * len(covered) + sum(weight * len(met) for weight, met in hits)
 
 
 def _words(text: str) -> set[str]:
