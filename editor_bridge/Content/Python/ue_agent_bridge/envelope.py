@@ -35,7 +35,7 @@ def fit(envelope: Envelope, warnings: Sequence[str]) -> Envelope:
         envelope["warnings"] = notes
     if size_of(envelope) <= MAX_CHARACTERS:
         return envelope
-    envelope = json.loads(json.dumps(envelope))
+    envelope = dict(json.loads(json.dumps(envelope)))
     cut: dict[str, int] = {}
     while size_of(envelope) > MAX_CHARACTERS:
         path, holder, key = max(_cuttable(envelope, ""), key=lambda found: size_of(found[1][found[2]]))

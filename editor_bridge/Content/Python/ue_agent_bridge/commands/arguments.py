@@ -93,7 +93,8 @@ def page(
     cursor = (cursor or "0").strip()
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
         raise Refusal("invalid_arguments", f"{cursor[:80]!r} is not a cursor.", "Pass a reply's next_cursor as it is.")
-    start, shown, size = int(cursor), [], 0
+    start, size = int(cursor), 0
+    shown: list[Any] = []
     for item in items[start : start + limit]:
         row = show(item)
         size += envelope.size_of(row) + 2

@@ -116,8 +116,8 @@ def command(
     """Declares a function of a context and typed arguments as a command.
 
     It returns a `Plan` if it edits, and otherwise the reply's data. One that spans frames is a generator that yields
-    between them. `listed` makes it an MCP tool. `game_thread=False` answers even while the editor is blocked, and forbids
-    engine calls. `in_batch` lets an edit join a batch, which runs those with `makes_asset` before its undo step.
+    between them. `listed` makes it an MCP tool. `game_thread=False` answers even while the editor is blocked, and
+    forbids engine calls. `in_batch` lets an edit join a batch, which runs those with `makes_asset` first.
     """
 
     def declare(function: _Function) -> _Function:

@@ -44,7 +44,7 @@ def get_properties(
     target: Annotated[Name, Arg("An actor's id or label, or an asset's path.")],
     names: Annotated[list[str] | None, Arg("Such as light_component.intensity. Omit for all.", maxItems=1000)] = None,
 ) -> dict[str, Any]:
-    """Reads properties of an actor, its components or an asset, and a material's parameters. Each value is valid input."""
+    """Reads properties of an actor, its components or an asset, and a material's parameters, as valid input."""
     (thing,) = _resolve_targets([target])
     own_name = str(plain.reference_to(thing))
     known = list(parameters.of(thing)) if isinstance(thing, unreal.MaterialInterface) else []

@@ -13,7 +13,7 @@ from .undo import finish
 
 SessionName = Annotated[str, Arg("An ended session's id or name. Omit for the open one.")]
 
-_SOME_WORK = [
+_SOME_WORK: list[tuple[str, dict[str, Any]]] = [
     ("begin_agent_session", {"name": "Dress the set"}),
     ("create_material_instance", {"asset_path": "/Game/Props/MI_Red", "parent": "/Game/Props/M_Crate"}),
     (

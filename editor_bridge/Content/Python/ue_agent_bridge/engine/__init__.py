@@ -1,1 +1,1 @@
-"""Every use of `unreal`, for the game thread alone. Engine objects that these modules return must not outlive a command."""
+"""The engine's calls and traps, for the game thread alone. No engine object may outlive a command."""

@@ -48,8 +48,8 @@ def components(actor: unreal.Actor) -> dict[str, unreal.Object]:
     for found in sorted(reflection.properties_of(type(actor)).values(), key=lambda p: (p.writable, len(p.name))):
         if reflection.python_type(found.type, unreal.ActorComponent):
             component: Any = actor.get_editor_property(found.name)
-            if component is not None and by_object_name.pop(component.get_name(), None):
-                named[found.name] = component
+            if component is not None and component.get_name() in by_object_name:
+                named[found.name] = by_object_name.pop(component.get_name())
     return named | by_object_name
 
 

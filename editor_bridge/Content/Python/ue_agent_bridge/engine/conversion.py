@@ -100,7 +100,7 @@ def _container(given: Any, type_name: str, what: str) -> Any:
     if container == "Map":
         if not isinstance(given, dict):
             raise _wrong(what, "an object", given)
-        entries = unreal.Map(*map(_element_type, elements))
+        entries: Any = unreal.Map(*map(_element_type, elements))
         for key, value in given.items():
             entries[to_engine(key, elements[0], what)] = to_engine(value, elements[1], f"{what}[{key}]")
         return entries
@@ -148,7 +148,7 @@ def fields_given(given: Any, type_name: str, what: str) -> dict[str, Any]:
     for key, value in spelled.items():
         if key == plain.EXACT:
             continue
-        name = _ROTATION_INITIALS.get(key.lower(), key) if type_name == "Rotator" else key
+        name = _ROTATION_INITIALS.get(key.lower()) or key if type_name == "Rotator" else key
         field = reflection.find_property(getattr(unreal, type_name), name)
         if field is None:
             raise Refusal(

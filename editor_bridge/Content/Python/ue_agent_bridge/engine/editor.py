@@ -38,7 +38,7 @@ def full_path(engine_path: str) -> Path:
 
 
 def subsystem(kind: type[_Subsystem]) -> _Subsystem:
-    found = unreal.get_editor_subsystem(kind)
+    found: _Subsystem | None = unreal.get_editor_subsystem(kind)
     if found is None:
         raise engine_error(f"The editor has no {kind.__name__}.")
     return found

@@ -1,7 +1,7 @@
 """The editor's own undo history, which is shared with the person and which Python cannot read.
 
-Each of our steps writes its number into a sentinel object. Undo restores the sentinel with everything else, so it always
-names the newest of our steps that is applied.
+Each of our steps writes its number into a sentinel object. Undo restores the sentinel with everything else, so it
+always names the newest of our steps that is applied.
 """
 
 import itertools
@@ -98,7 +98,7 @@ class NativeUndo:
         return kept
 
     def abandon(self, name: str) -> bool:
-        """Takes back the step just begun or committed, and says whether that worked. Cancelling would revert nothing."""
+        """Takes back the step just begun or committed, and says whether that worked. A cancel reverts nothing."""
         if self.position() != name:
             self._close()
             return True
@@ -152,8 +152,10 @@ class NativeUndo:
             raise engine_error("The editor refused to undo.")
 
     def undo_own_steps(self, count: int) -> int:
-        """Undoes up to `count` of our steps, stopping at the first of the person's. Returns how many."""
-        self.clear_redo()
+        """Undoes up to `count` of our steps, stopping at the first of the person's. Returns how many.
+
+        Call `clear_redo` first, so that a step of ours is the next to be redone.
+        """
         for done in range(count):
             before = self.position()
             if self._run(_UNDO) == before:

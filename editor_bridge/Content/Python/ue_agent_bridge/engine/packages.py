@@ -89,8 +89,7 @@ def snapshot(package: str, destination: Path) -> None:
     """Writes the package as it is in memory to a new file, as an autosave does. Its own file and dirty flag stay."""
     if '"' in package + str(destination):
         raise engine_error(f"The editor's console cannot be given the path {destination}.")
-    editor.run_console(
-        f'OBJ SAVEPACKAGE PACKAGE="{package}" FILE="{destination.as_posix()}" SILENT=true AUTOSAVING=true KEEPDIRTY=true'
-    )
+    options = "SILENT=true AUTOSAVING=true KEEPDIRTY=true"
+    editor.run_console(f'OBJ SAVEPACKAGE PACKAGE="{package}" FILE="{destination.as_posix()}" {options}')
     if not destination.is_file():
         raise engine_error(f"The editor did not write a copy of the unsaved {package}.")

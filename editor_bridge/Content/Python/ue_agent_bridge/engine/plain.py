@@ -10,9 +10,9 @@ import unreal
 from . import identity, reflection
 
 EXACT = "_exact"
-"""A struct inside a container also carries the engine's own text for it, which holds the fields that Python cannot see."""
+"""A struct in a container also carries the engine's own text for it, with the fields that Python cannot see."""
 
-_ROTATION_FIELDS = {"pitch", "yaw", "roll"}
+_ROTATION_FIELDS = ("pitch", "yaw", "roll")
 
 
 def to_plain(value: Any, type_name: str, *, in_container: bool = False) -> Any:
@@ -53,7 +53,7 @@ def _struct(value: unreal.StructBase, in_container: bool) -> Any:
     fields = reflection.fields_of(type_name)
     if not fields or type_name == "Guid":
         return value.export_text()
-    order = reflection.WHOLE_STRUCTS.get(type_name) or fields
+    order = _ROTATION_FIELDS if type_name == "Rotator" else reflection.WHOLE_STRUCTS.get(type_name) or fields
     plain = {name: to_plain(value.get_editor_property(name), fields[name].type) for name in order}
     if in_container and type_name not in reflection.WHOLE_STRUCTS:
         plain[EXACT] = value.export_text()
@@ -83,7 +83,7 @@ def for_display(plain: Any) -> Any:
 def same(first: Any, second: Any, tolerance: float = 1e-6) -> bool:
     """Equal but for rounding, with rotations compared as orientations."""
     if isinstance(first, dict) and isinstance(second, dict):
-        if first.keys() == second.keys() == _ROTATION_FIELDS:
+        if first.keys() == second.keys() == set(_ROTATION_FIELDS):
             return _same_orientation(first, second, tolerance)
         keys = first.keys() - {EXACT}
         return keys == second.keys() - {EXACT} and all(same(first[key], second[key], tolerance) for key in keys)
@@ -100,7 +100,7 @@ def _same_orientation(first: dict[str, float], second: dict[str, float], toleran
 
 def orientation(rotation: dict[str, float]) -> tuple[float, ...]:
     """The forward and right axes, which are the same for every spelling of one rotation."""
-    pitch, yaw, roll = (math.radians(rotation[name]) for name in ("pitch", "yaw", "roll"))
+    pitch, yaw, roll = (math.radians(rotation[name]) for name in _ROTATION_FIELDS)
     sp, sy, sr = math.sin(pitch), math.sin(yaw), math.sin(roll)
     cp, cy, cr = math.cos(pitch), math.cos(yaw), math.cos(roll)
     return cp * cy, cp * sy, sp, sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, -sr * cp

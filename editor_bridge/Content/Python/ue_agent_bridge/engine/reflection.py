@@ -69,9 +69,13 @@ def is_supported(type_name: str) -> bool:
     return any(python_type(type_name, base) for base in (unreal.Object, unreal.StructBase, unreal.EnumBase))
 
 
-@cache
 def properties_of(owner: type) -> dict[str, Property]:
     """Those that hold plain data or references: no delegates, and nothing deprecated."""
+    return _properties_of(owner)
+
+
+@cache
+def _properties_of(owner: type) -> dict[str, Property]:
     return {
         name: Property(name, type_name, access == "Write")
         for name, type_name, access, notes in _ENTRY.findall(owner.__doc__ or "")

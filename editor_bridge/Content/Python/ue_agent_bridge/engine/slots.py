@@ -90,7 +90,9 @@ def write(thing: unreal.Object, slot: str, value: Any) -> None:
 
 def _attachment(actor: unreal.Actor) -> dict[str, str] | None:
     parent = actor.get_attach_parent_actor()
-    return parent and {"parent": identity.remember(parent), "socket": str(actor.get_attach_parent_socket_name())}
+    if parent is None:
+        return None
+    return {"parent": identity.remember(parent), "socket": str(actor.get_attach_parent_socket_name())}
 
 
 def _attach(actor: unreal.Actor, attachment: dict[str, str] | None) -> None:
@@ -135,7 +137,8 @@ def _leaves(owner: type, target: type | None) -> list[tuple[str, str]]:
 
 
 def _read_leaves(holder: unreal.Object, owner: str, target: type | None) -> Iterator[tuple[str, Any]]:
-    for path, _ in _leaves(type(holder), target):
+    kind: type = type(holder)
+    for path, _ in _leaves(kind, target):
         try:
             yield f"{owner}:{path}", plain.to_plain(*_walk(holder, path))
         except Exception as error:

@@ -1,4 +1,4 @@
-"""The journal: all that the bridge knows of past work follows from replaying its entries. docs/storage.md lists them."""
+"""The journal. All that the bridge knows of past work follows from its entries, which docs/storage.md lists."""
 
 import time
 from collections import defaultdict

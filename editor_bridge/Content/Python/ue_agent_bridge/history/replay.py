@@ -83,7 +83,7 @@ class Replay:
         undone_by = {other.step for record in self._records for other in record.reverted_by if other.in_memory}
         rewind = Rewind(self._watcher, {record.id for record in self._records})
         if len(undone_by) == 1 and rewind.depth_through(undone_by.pop()) == 1:
-            rewind.run([1])
+            rewind.go_to(1)
             self._done = [record for record in self._records if record.live]
 
     def _apply(self, records: Sequence[Record]) -> None:

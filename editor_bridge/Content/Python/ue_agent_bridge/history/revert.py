@@ -35,7 +35,9 @@ class Revert:
         self._were_live = [record for record in self._wanted if record.live]
         self._left: dict[Record, Left] = _cancelled_restores(self._were_live)
         self._ignored = set(self._left)
-        self._savable: set[str] = set()
+        self._unsaved_levels = packages.dirty_levels()
+        self._maybe_theirs = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
+        """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
         self._resaved: set[str] = set()
         self._applied: list[Change] = []
         self.values: dict[tuple[str, str], Any] = {}
@@ -60,7 +62,7 @@ class Revert:
         tracked = self._watcher.tracked.get(package)
         if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.is_read_only(package):
             return False
-        return self._watcher.is_settled(package) or (after_rewinding and tracked.baseline is not None)
+        return package not in self._maybe_theirs or (after_rewinding and tracked.baseline is not None)
 
     def _packages_on_disk(self, records: Iterable[Record]) -> set[str]:
         """Those of the open level and of assets whose files hold any of the records."""
@@ -82,12 +84,9 @@ class Revert:
         route = plan_route(self._pending(), self._watcher.facts.level)
         self._left |= route.left
         self._ignored.update(route.left)
-        if route.visits and not all(map(self._has_baseline, packages.dirty_levels())):
-            raise route.unsaved_refusal(self._watcher.facts.unsaved_levels)
+        if route.visits and not all(map(self._watcher.baseline_of, self._unsaved_levels)):
+            raise route.unsaved_refusal(self._unsaved_levels)
         return route
-
-    def _has_baseline(self, package: str) -> bool:
-        return package in self._watcher.tracked and self._watcher.tracked[package].baseline is not None
 
     def preview(self) -> tuple[dict[str, Any], list[str]]:
         route = self._route()
@@ -119,7 +118,7 @@ class Revert:
         route = self._route()
         try:
             self._twice(lambda: self._rewind(route))
-            stops = route.stops(self._watcher.facts.level, can_leave=not self._watcher.facts.unsaved_levels)
+            stops = route.stops(self._watcher.facts.level, self._can_leave())
             if stops[-1] != route.final:
                 self._left |= route.stay(self._watcher.facts.level)
             for position, level in enumerate(stops, 1):
@@ -154,8 +153,8 @@ class Revert:
         for record in self._pending(MoveAsset):
             to_clean.update(record.change.inverse().packages)
         if route.visits or route.final != watcher.facts.level:
-            to_clean |= packages.dirty_levels()
-        baselines = [watcher.tracked[p].baseline for p in to_clean & watcher.facts.unsaved if p in watcher.tracked]
+            to_clean |= self._unsaved_levels
+        baselines = [watcher.baseline_of(package) for package in to_clean & self._maybe_theirs]
         deletions = [record for record in self._in_reach(False) if _is_deleted_actor(record)]
         if not deletions and not any(baselines):
             return
@@ -163,13 +162,20 @@ class Revert:
         rewind = Rewind(watcher, self._may_go(verdict))
         depths = [rewind.depth_of(baseline.position) for baseline in baselines if baseline]
         depths += [rewind.depth_through(record.step) for record in deletions if record not in verdict.left]
-        were_unsaved, dirty_levels = watcher.facts.unsaved_levels, packages.dirty_levels()
-        rewind.run([depth for depth in depths if depth])
-        if not all(map(watcher.is_settled, dirty_levels)):
-            if route.visits:
-                rewind.cancel()
-                raise route.unsaved_refusal(were_unsaved)
-            route.must_stay = True
+        level_depths = [rewind.depth_of(b.position) for p in self._unsaved_levels if (b := watcher.baseline_of(p))]
+        for depth in sorted({depth for depth in depths if depth}):
+            arrived = rewind.go_to(depth)
+            self._maybe_theirs = {package for package in self._maybe_theirs if not watcher.is_settled(package)}
+            if not arrived or (
+                route.visits and not self._can_leave() and depth >= max(filter(None, level_depths), default=0)
+            ):
+                break
+        if route.visits and not self._can_leave():
+            rewind.cancel()
+            raise route.unsaved_refusal(self._unsaved_levels)
+
+    def _can_leave(self) -> bool:
+        return self._maybe_theirs.isdisjoint(self._unsaved_levels)
 
     def _visit(self, level: str, route: Route, last: bool) -> None:
         if level != self._watcher.facts.level:
@@ -178,7 +184,7 @@ class Revert:
                 OpenLevel.planned(level), reverts=[record.id for record in route.openings] if last else [NOTHING]
             )
             self._step([opening])
-            self._savable.clear()
+            self._maybe_theirs = {package for package in self._maybe_theirs if not self._watcher.is_settled(package)}
         while True:
             before = len(self._pending())
             self._revert_in_reach(last)
@@ -201,20 +207,21 @@ class Revert:
         deleted = {record.change.thing for record in self._pending(RemoveAsset)}
         of_deleted = [record for record in self._in_reach(True) if record.change.thing in deleted]
         self._step(self._judge(of_deleted, lambda _: False).restores if of_deleted else [])
-        self._savable |= set(filter(self._can_save, self._packages_on_disk(self._wanted)))
+        will_be_saved = set(filter(self._can_save, self._packages_on_disk(self._wanted))).__contains__
         records = self._in_reach(with_assets)
         with open_step(self._watcher, self._store, self._command, self._agent) as step:
-            verdict = self._judge(records, self._savable.__contains__)
+            verdict = self._judge(records, will_be_saved)
             if pasted := [change for change in verdict.restores if isinstance(change, AddActor)]:
-                self._savable.update(c.package for c in step.apply(pasted) if assets.owner_of(c.package) != c.package)
-                verdict = self._judge(records, self._savable.__contains__)
+                step.apply(pasted)
+                verdict = self._judge(records, will_be_saved)
             stored = step.apply([*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))])
         self._applied += step.recorded
         for record in records:
             self._left.pop(record, None)
         self._left |= verdict.left | self._not_restored_exactly(verdict.values, stored)
-        self._resave()
-        self._remove_assets([change for change in verdict.removals if isinstance(change, RemoveAsset)])
+        removals = [change for change in verdict.removals if isinstance(change, RemoveAsset)]
+        self._resave(but_not={change.package for change in removals})
+        self._remove_assets(removals)
 
     def _not_restored_exactly(self, planned: Sequence[SetValue], stored: Sequence[Change]) -> dict[Record, Left]:
         return {
@@ -227,16 +234,16 @@ class Revert:
             if isinstance(got, SetValue) and not plain.same(wanted.after, got.after)
         }
 
-    def _resave(self) -> None:
+    def _resave(self, but_not: set[str]) -> None:
         reverted = [record for record in self._wanted if record.on_disk and not record.live]
         # A copy of an actor in a partitioned level has a package of its own.
         changed = {(r.reverted_by[-1] if r.reverted_by else r).change.package for r in reverted}
-        if names := changed & self._savable & self._watcher.facts.unsaved:
+        if names := set(filter(self._can_save, (changed - but_not) & self._watcher.facts.unsaved)):
             self._step([SavePackages.planned(names)])
             self._resaved |= names
 
     def _remove_assets(self, removals: Sequence[RemoveAsset]) -> None:
-        """Looks for referencers once more, now that it can see the files and every unsaved package as they will stay."""
+        """Looks for referencers once more, now that the files and unsaved packages are as they will stay."""
         doomed = {change.thing: change for change in removals}
         using = references.referencers(doomed, self._store) if doomed else {}
         while used := [path for path in doomed if using[path] - doomed.keys()]:
@@ -263,7 +270,7 @@ class Revert:
             back = replace(move.inverse(), reverts=[record.id])
             try:
                 back.check(self._store)
-                if not all(map(self._watcher.is_settled, move.inverse().referencers)):
+                if not self._maybe_theirs.isdisjoint(back.packages):
                     raise Refusal("unsaved_changes", "A package that uses it may have unsaved changes.", "Save it.")
             except Refusal as refusal:
                 self._left[record] = Left(Outcome.UNRESOLVED, f"{refusal.message} {refusal.hint}", still_shows=True)
@@ -284,7 +291,7 @@ class Revert:
             left, change = self._left.get(record), record.change
             if not record.on_disk or change.writes_files:
                 continue
-            overwritten = left and not left.still_shows and not self._watcher.is_settled(change.package)
+            overwritten = left and not left.still_shows and change.package in self._maybe_theirs
             if not record.live or record in going or overwritten or (record in self._ignored and change.level):
                 stale.add(change.package)
         return stale

@@ -17,27 +17,26 @@ class Rewind:
         """`may_go` has the ids of the live records that may be undone."""
         self._watcher = watcher
         self._undo = watcher.undo
-        self._may_go = may_go
         self._undone = 0
+        self._from_top = self._undo.order[self._undo.applied :: -1]
+        self._depths = {position: depth for depth, position in enumerate(self._from_top)}
+        self._may_go = may_go
 
-    def _steps_on_top(self, count: int) -> list[Step]:
-        """Newest first."""
-        names = self._undo.order[self._undo.applied : self._undo.applied - count : -1]
+    def _steps(self, start: int, stop: int) -> list[Step]:
         steps = self._watcher.journal.steps
-        return [steps[int(name)] for name in names if name.isdigit() and int(name) in steps]
+        return [steps[int(name)] for name in self._from_top[start:stop] if name.isdigit() and int(name) in steps]
 
     def depth_of(self, position: str) -> int | None:
         """How many of our steps lie above an undo position; None if it is out of reach."""
-        applied = self._undo.order[: self._undo.applied + 1]
-        return len(applied) - 1 - applied.index(position) if position in applied else None
+        return self._depths.get(position)
 
     def depth_through(self, step: Step) -> int | None:
         depth = self.depth_of(str(step.number))
-        return depth + 1 if depth is not None and depth < self._undo.applied else None
+        return depth + 1 if depth is not None and depth + 1 < len(self._from_top) else None
 
     def allows(self, depth: int) -> bool:
-        """Whether undoing that many steps takes back only what may go, and revives nothing that was taken back."""
-        records = {record for step in self._steps_on_top(depth) for record in step.records if record.change.undoable}
+        """Whether undoing that many steps takes back only what may go, and revives nothing else."""
+        records = {record for step in self._steps(0, depth) for record in step.records if record.change.undoable}
         find = self._watcher.journal.find
         return all(
             all(other in records or other.id in self._may_go for other in find(record.change.reverts))
@@ -46,25 +45,26 @@ class Rewind:
             for record in records
         )
 
-    def run(self, depths: Collection[int]) -> None:
-        """Undoes down to the deepest of the depths that is allowed and that no step of the person's covers."""
-        usable = sorted(depth for depth in set(depths) if depth and self.allows(depth))
-        if not usable:
-            return
-        records = [record for step in self._steps_on_top(usable[-1]) for record in step.records]
+    def go_to(self, depth: int) -> bool:
+        """Undoes on, until that many steps are undone in all. Where it cannot get there, it stays and returns False."""
+        count = depth - self._undone
+        if count <= 0 or not self.allows(depth):
+            return count <= 0
+        records = [record for step in self._steps(self._undone, depth) for record in step.records]
         before = _describe(records)
-        reached = self._undo.undo_own_steps(usable[-1])
-        self._undone = max((depth for depth in usable if depth <= reached), default=0)
-        self._undo.redo_own_steps(reached - self._undone)
-        # Undo restores whole objects, so it also drops whatever was changed on them outside any step.
+        if not self._undone:
+            self._undo.clear_redo()
+        reached, arrived = self._undo.undo_own_steps(count), False
         try:
-            harmless = not self._undone or _differs_only_by(records, before, _describe(records))
-        except Exception:
-            self.cancel()
-            raise
-        if not harmless:
-            self.cancel()
+            # Undo restores whole objects, so it also drops whatever was changed on them outside any step.
+            arrived = reached == count and _differs_only_by(records, before, _describe(records))
+        finally:
+            if arrived:
+                self._undone = depth
+            else:
+                self._undo.redo_own_steps(reached)
         self._watcher.observe(by_agent=True)
+        return arrived
 
     def cancel(self) -> None:
         undone, self._undone = self._undone, 0

@@ -1,10 +1,10 @@
 """Which levels a revert must open, and which it leaves open."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from ..changes import OpenLevel
-from ..engine import levels, packages
+from ..engine import assets, levels, packages
 from ..errors import Refusal
 from .records import Record
 from .verdict import Left, Outcome
@@ -18,11 +18,10 @@ class Route:
     openings: list[Record] = field(default_factory=list)
     """The agent's level changes that ending in `final` takes back, newest first."""
     left: dict[Record, Left] = field(default_factory=dict)
-    must_stay: bool = False
 
     def stops(self, here: str, can_leave: bool) -> list[str]:
         """The levels to work in, in order."""
-        if not self.visits and (self.final == here or self.must_stay or not can_leave):
+        if not self.visits and (self.final == here or not can_leave):
             return [here]
         return [here, *(level for level in self.visits if level != self.final), self.final]
 
@@ -30,13 +29,14 @@ class Route:
         reason = f"{here} stays open: going back to {self.final} would drop unsaved changes that may be the person's."
         return {r: Left(Outcome.UNRESOLVED, "" if index else reason) for index, r in enumerate(self.openings)}
 
-    def unsaved_refusal(self, unsaved: Sequence[str]) -> Refusal:
+    def unsaved_refusal(self, dirty: Collection[str]) -> Refusal:
+        unsaved = sorted(set(map(assets.owner_of, dirty)))
         return Refusal(
             "unsaved_changes",
             f"Taking this work back needs {', '.join(self.visits)} open, and that would drop the unsaved changes in"
             f" {', '.join(unsaved)}, which may include the person's.",
-            "Call save_level, or ask the person to save or discard, then try again. The agent's saved edits go back too.",
-            packages=list(unsaved),
+            "Call save_level, or ask the person to save or discard, then try again. Your saved edits go back too.",
+            packages=unsaved,
         )
 
 

@@ -111,7 +111,9 @@ class Watcher:
             if saved_level is None:
                 self._note_level_load(in_levels, by_agent)
                 was_dirty.difference_update(in_levels)
-            self._level_synced_ns = time.time_ns()
+            # The snapshots that commands take may be announced as saves too.
+            if saved_level is None or not by_agent:
+                self._level_synced_ns = time.time_ns()
             self._events.popleft()
         return was_dirty
 
@@ -223,6 +225,9 @@ class Watcher:
     def is_settled(self, package: str) -> bool:
         """Whether memory provably holds nothing that the file lacks."""
         return package not in self.facts.unsaved and not (package in self.tracked and self.tracked[package].doubted)
+
+    def baseline_of(self, package: str) -> Baseline | None:
+        return self.tracked[package].baseline if package in self.tracked else None
 
     def file_of(self, package: str) -> Path:
         return self.tracked[package].file

@@ -128,7 +128,7 @@ class JobBoard:
         raise Refusal(
             "not_found",
             f"There is no job {job_id!r}.",
-            f"list_jobs shows the last {KEPT_REPLIES}. Jobs do not outlive the editor; get_undo_history shows what ran.",
+            f"list_jobs shows the last {KEPT_REPLIES}. Jobs end with the editor; get_undo_history shows what ran.",
         )
 
     def handed_out(self) -> list[Job]:
