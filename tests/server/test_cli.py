@@ -115,6 +115,20 @@ def test_serve_mock_leaves_a_real_project_alone(tmp_path: Path) -> None:
     assert [path.name for path in tmp_path.iterdir()] == ["Game.uproject"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal.")
+def test_serve_mock_cleans_up_when_it_is_terminated(tmp_path: Path, ue_agent_home: Path) -> None:
+    command = [sys.executable, "-m", "ue_agent_mcp", "serve", "--mock"]
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        assert list(tmp_path.iterdir())
+        server.terminate()
+        server.wait()
+    assert not list(tmp_path.iterdir())
+    assert not list(ue_agent_home.glob("editors/*"))
+
+
 def test_the_demo_ends_with_the_world_as_it_began() -> None:
     finished = cli("demo")
     assert finished.returncode == 0, finished.stdout + finished.stderr
