@@ -16,6 +16,8 @@ PROGRAM = "ue-agent-mcp"
 SUBCOMMANDS = {
     "serve": "Run the MCP server on standard input and output. This is the default.",
     "call": "Run one command in the editor, and print its reply as JSON.",
+    "approve": "Allow the permanent operation that an agent has asked for.",
+    "deny": "Refuse the permanent operation that an agent has asked for.",
     "catalog": "List all commands.",
     "mock": "Run the mock editor, with its console on standard input and output.",
     "demo": "Watch an MCP client do a job on the mock editor and take it back.",

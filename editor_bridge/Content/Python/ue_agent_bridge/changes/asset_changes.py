@@ -1,20 +1,20 @@
-"""Adding, removing and moving assets. The editor's undo knows none of these."""
+"""Adding and removing assets. The editor's undo knows neither."""
 
-import gc
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import unreal
 
-from ..engine import assets, editor, packages, plain, portraits, references, slots
+from ..engine import assets, editor, packages, plain, portraits, slots
 from ..errors import Refusal, engine_error
+from ..storage import durable
 from ..storage.blobs import digest_of
 from ..storage.store import Store
 from ..storage.trash import TrashItem
-from .change import Change, asset_subject, require_thing
+from .change import Change, require_thing
 from .file_changes import back_up
 
 # A path is no identity: the person may delete an asset and make their own in its place.
@@ -116,11 +116,12 @@ class AddAsset(Change):
             removal = self.inverse()
             (removal.prepare(store) if self.trash_item else removal).apply(store)
 
-    def settle(self, store: Store) -> bool:
+    def settle(self, store: Store) -> Self | None:
+        durable.partial_of(packages.file_of(self.thing)).unlink(missing_ok=True)
         happened = self.writes_files and packages.file_of(self.thing).exists()
         if happened:
             store.trash.remove(self.trash_item)
-        return happened
+        return self if happened else None
 
     def renamed(self, new_path: Callable[[str], str]) -> Self:
         return replace(super().renamed(new_path), parent=new_path(self.parent), copy_of=new_path(self.copy_of))
@@ -172,10 +173,7 @@ class RemoveAsset(Change):
     def apply(self, store: Store) -> Self:
         if self.item:
             self._put_in_trash(store)
-        # A wrapper would keep the package alive, and the engine would then leave its file behind.
-        unreal.purge_object_references(require_thing(self))
-        gc.collect()
-        _library().delete_asset(self.thing)
+        assets.discard([self.thing])
         if not self.holds() or packages.file_of(self.thing).exists():
             raise Refusal(
                 "engine_error",
@@ -202,81 +200,13 @@ class RemoveAsset(Change):
             if digest_of(file) == self.item.get("content"):
                 store.trash.remove(self.trash_item)
 
-    def settle(self, store: Store) -> bool:
+    def settle(self, store: Store) -> Self | None:
         happened = not packages.file_of(self.thing).exists()
         if happened:
             self._put_in_trash(store)
         else:
             store.trash.remove(self.trash_item)
-        return happened
+        return self if happened else None
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), **({"trash_item": self.trash_item} if self.trash_item else {})}
-
-
-@dataclass(frozen=True, kw_only=True)
-class MoveAsset(Change):
-    """The engine saves the asset and each package that refers to it, whatever else is unsaved in them."""
-
-    kind = "move_asset"
-
-    destination: str
-    referencers: Sequence[str] = ()
-    backups: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def planned(cls, source: str, destination: str) -> Self:
-        return cls(**asset_subject(source), destination=destination, referencers=assets.saved_referencers(source))
-
-    @property
-    def writes_files(self) -> bool:
-        return True
-
-    @property
-    def packages(self) -> Sequence[str]:
-        return [self.thing, self.destination, *self.referencers]
-
-    def check(self, store: Store) -> None:
-        require_thing(self)
-        assets.require_free(self.destination)
-        for package in self.packages:
-            packages.require_writable(package)
-        dirty = packages.dirty()
-        unsaved = dirty.intersection(assets.saved_referencers(self.thing))
-        unsaved.update(references.unsaved_packages_naming([self.thing], store, skip=unsaved)[self.thing])
-        if self.thing in dirty and packages.file_of(self.thing).exists():
-            unsaved.add(self.thing)
-        if unsaved:
-            named = sorted(set(map(assets.owner_of, unsaved)))
-            raise Refusal(
-                "unsaved_changes",
-                f"Moving {self.thing} would also save the unsaved changes in {', '.join(named)}.",
-                "Save those first, with save_assets or save_level, or ask the person to save or discard them.",
-                packages=named,
-            )
-
-    def prepare(self, store: Store) -> Self:
-        current = replace(self, referencers=assets.saved_referencers(self.thing))
-        return replace(current, backups=back_up(current.packages, store))
-
-    def apply(self, store: Store) -> Self:
-        gc.collect()
-        _library().rename_asset(self.thing, self.destination)
-        if not self.holds():
-            raise engine_error(f"The editor did not move {self.thing}. A class default or setting may refer to it.")
-        return self
-
-    def holds(self) -> bool:
-        return assets.entry_at(self.destination) is not None
-
-    def inverse(self) -> "MoveAsset":
-        return self.planned(self.destination, self.thing)
-
-    def settle(self, store: Store) -> bool:
-        return packages.file_of(self.destination).exists()
-
-    def renamed(self, new_path: Callable[[str], str]) -> Self:
-        return self
-
-    def describe(self) -> dict[str, Any]:
-        return {**super().describe(), "destination": self.destination, "saves": [self.destination, *self.referencers]}

@@ -94,9 +94,9 @@ class Change(ABC):
         if self.holds():
             self.inverse().prepare(store).apply(store)
 
-    def settle(self, store: Store) -> bool:
-        """After a crash between its intent and its commit: tidies up, and says whether the files show it."""
-        return False
+    def settle(self, store: Store) -> Self | None:
+        """After a crash between its intent and its commit: tidies up, and gives as much of it as the files show."""
+        return None
 
     def renamed(self, new_path: Callable[[str], str]) -> Self:
         """The same change, after an asset has moved."""

@@ -61,7 +61,7 @@ def clear_reference(holder: references.Holder, targets: Mapping[str, Any]) -> Se
     return SetValue(
         **subject_of(holder.thing),
         slot=holder.slot,
-        name=holder.slot.replace(":", ".").lstrip("."),
+        name=slots.display_name(holder.slot),
         before=holder.value,
         after=plain.with_references(holder.value, lambda owner: None if owner in targets else owner),
         holds_references=True,

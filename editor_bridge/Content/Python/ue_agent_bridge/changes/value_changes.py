@@ -123,7 +123,7 @@ def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
         SetValue(
             **changes[0].subject,
             slot=slot,
-            name=slot.replace(":", ".").lstrip("."),
+            name=slots.display_name(slot),
             before=before[slot],
             after=value,
             holds_references=True,

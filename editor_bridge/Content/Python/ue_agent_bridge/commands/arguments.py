@@ -1,6 +1,7 @@
 """Argument types that several commands share."""
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from typing import Annotated, Any, TypedDict, TypeVar
 
 import unreal
@@ -40,6 +41,7 @@ AssetNames = Annotated[list[str], Arg("Asset paths.", minItems=1, maxItems=5000)
 Values = Annotated[dict[str, Any], Arg(minProperties=1)]
 CommandName = Annotated[str, Arg("A command's name.", kind="command")]
 CommandParams = Annotated[dict[str, Any], Arg("Its arguments.", kind="params")]
+ConfirmToken = Annotated[str, Arg("From confirmation_required.", maxLength=100)]
 Limit = Annotated[int, Arg(minimum=1, maximum=1000)]
 Cursor = Annotated[str, Arg("A reply's next_cursor.")]
 
@@ -84,6 +86,10 @@ def actors_where(context: Context, where: Where) -> list[unreal.Actor]:
 def chosen_actors(context: Context, names: Sequence[str] | None, where: Where | None) -> list[unreal.Actor]:
     require_one_selector("actors", names, where)
     return actors.resolve_all(names) if names is not None else actors_where(context, where or {})
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def page(

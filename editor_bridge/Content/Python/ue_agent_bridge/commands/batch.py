@@ -56,6 +56,8 @@ def batch(context: Context, commands: Annotated[list[Call], Arg(minItems=1, maxI
     if context.dry_run:
         results = {index: _preview(context, index, found, params, changes) for index, found, params in calls}
         return _reply(results, changes, None)
+    if any(found.mutating for _, found, _ in calls):
+        performing.checkpoint_if_due(context)
     with context.history.step(context.command, context.agent) as step:
         results = {index: _run(context, index, found, params, step) for index, found, params in calls}
         return _reply(results, step.recorded, step.number)
@@ -94,6 +96,7 @@ def _run(context: Context, index: int, found: Command, params: Mapping[str, Any]
     try:
         result = _call(context, found, params)
         if isinstance(result, Plan):
+            performing.check(context, result)
             applied = performing.apply(context, result, step)
             result = {**result.describe(applied), "change_count": len(applied)}
     except Exception as error:

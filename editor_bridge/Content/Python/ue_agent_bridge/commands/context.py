@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
 from ..engine.editor import Project
 from ..guards.conflicts import Key
 from ..guards.preconditions import Facts
+from ..guards.settings import Settings, read_settings
 from ..history.history import History
 
 
@@ -47,6 +49,21 @@ class Context:
     warnings: list[str] = field(default_factory=list)
     seen: dict[Key, Any] = field(default_factory=dict)
     """The values that this call shows the agent or writes. If it succeeds, later writes are checked against them."""
+
+    confirmed: str | None = None
+    """The token that this call has used, to be spent unless it is refused."""
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.runtime.project.file)
+
+    def confirm(self, loss: str, changes: Any, token: str | None) -> None:
+        """Refuses a permanent operation unless the token allows exactly these changes. A dry run only warns."""
+        if self.dry_run:
+            self.warnings.append(f"The real run needs confirmation. {loss}")
+        else:
+            approvals = self.history.approvals
+            self.confirmed = approvals.require(token, self.agent, loss, [self.command, changes], self.settings)
 
     @property
     def agent(self) -> str:

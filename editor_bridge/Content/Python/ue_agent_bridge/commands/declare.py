@@ -35,6 +35,8 @@ class Plan:
     changes: Sequence[Change]
     describe: Callable[[Sequence[Change]], dict[str, Any]] = lambda changes: {}
     """Further reply fields, given the changes as applied, or as planned in a dry run."""
+    confirm: Callable[[], None] | None = None
+    """Asks for confirmation, once nothing else stands in the plan's way."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """From a command's plan to its effect: check the plan, apply it, and say what the engine stored."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
 from ..changes import Change, SetValue
 from ..engine import plain
+from ..errors import as_refusal
 from ..guards.plan import check_plan
+from ..history import checkpoints
 from ..history.recorder import OpenStep
 from ..history.report import listed_changes
 from .context import Context
@@ -13,12 +16,31 @@ from .declare import Plan
 
 
 def perform(context: Context, plan: Plan) -> dict[str, Any]:
+    check(context, plan)
+    if plan.confirm:
+        plan.confirm()
     if context.dry_run:
-        check(context, plan)
         return {**plan.describe(plan.changes), **listed_changes(plan.changes), "step": None}
+    if plan.changes:
+        checkpoint_if_due(context)
     with context.history.step(context.command, context.agent) as step:
         applied = apply(context, plan, step)
         return {**plan.describe(applied), **listed_changes(applied), "step": step.number}
+
+
+def checkpoint_if_due(context: Context) -> None:
+    """The journal makes the edit safe by itself, so a checkpoint that fails is only a warning."""
+    history = context.history
+    if not (context.caller.checkpoints and context.settings.auto_checkpoints):
+        return
+    if kind := history.schedule.due_before_edit(context.agent, time.monotonic()):
+        try:
+            history.janitor.require_room(context.settings.store_limit_mb)
+            name = f"{kind.capitalize()} {context.agent} edits"
+            checkpoints.take(history.watcher, history.store, name, kind, context.agent)
+            history.store.blobs.has_grown = True
+        except Exception as error:
+            context.warnings.append(f"No automatic checkpoint was taken. {as_refusal(error).message}")
 
 
 def check(context: Context, plan: Plan) -> None:
@@ -27,7 +49,6 @@ def check(context: Context, plan: Plan) -> None:
 
 
 def apply(context: Context, plan: Plan, step: OpenStep) -> list[Change]:
-    check(context, plan)
     applied = step.apply(plan.changes)
     stored = {change.key: change.after for change in applied if isinstance(change, SetValue)}
     context.seen |= stored

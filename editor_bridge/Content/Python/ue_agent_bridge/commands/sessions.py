@@ -71,6 +71,9 @@ def rollback_agent_session(
     wanted = ledger.records_of(history.journal, chosen)
     revert = Revert(history.watcher, history.store, context.command, context.agent, wanted, include_user_edits)
     data = finish(context, revert)
+    if restores := ledger.restores_by(history.journal, chosen):
+        data["unresolved"] += restores
+        data["verdict"] = "pass_with_warnings"
     if context.dry_run:
         return {"session": chosen.id, **data}
     if chosen is history.journal.session:

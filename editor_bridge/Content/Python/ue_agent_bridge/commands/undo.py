@@ -1,6 +1,5 @@
 """The agents' own history, step by step. Nothing here touches a step of the person's."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from ..changes import AddActor
@@ -10,7 +9,7 @@ from ..history.records import Step
 from ..history.replay import Replay
 from ..history.report import listed_changes
 from ..history.revert import Revert
-from .arguments import Cursor, Limit, page
+from .arguments import Cursor, Limit, page, timestamp
 from .context import Context
 from .declare import Effect, Example, command
 from .schema import Arg
@@ -39,7 +38,7 @@ def get_undo_history(
     history = context.whole_history()
 
     def show(step: Step) -> dict[str, Any]:
-        at = datetime.fromtimestamp(step.at, UTC).isoformat(timespec="seconds")
+        at = timestamp(step.at)
         row = {"step": step.number, "title": step.title, "agent": step.agent, "session": step.session, "at": at}
         return row | (listed_changes([record.change for record in step.records]) if details else {})
 

@@ -1,13 +1,15 @@
 """Finding and loading assets. It goes through the registry, since EditorAssetSubsystem answers None during Play."""
 
+import gc
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
 import unreal
 
 from ..errors import MAX_ALLOWED, Refusal, engine_error, near_matches
-from . import editor, packages, spelling
+from . import editor, identity, packages, spelling
 
 _Asset = TypeVar("_Asset", bound=unreal.Object)
 
@@ -138,10 +140,8 @@ def new_path(name: str) -> str:
 
 def is_taken(path: str) -> bool:
     """Each of the registry, memory and the disk knows assets that the others miss."""
-    if registry().get_assets_by_package_name(unreal.Name(path)) or packages.file_of(path).exists():
-        return True
-    lingering = unreal.find_object(None, object_path(path))
-    return lingering is not None and unreal.SystemLibrary.is_valid(lingering)
+    registered = registry().get_assets_by_package_name(unreal.Name(path))
+    return bool(registered) or packages.file_of(path).exists() or is_in_memory(path)
 
 
 def require_free(path: str) -> None:
@@ -169,6 +169,34 @@ def owner_of(package: str) -> str:
     return _EXTERNAL.sub(r"\1\2", package)
 
 
-def scan(path: str) -> None:
-    """The registry does not notice a file that was copied in."""
-    registry().scan_files_synchronous(editor.as_array([str(packages.file_of(path))]), True)
+def redirects(path: str, to: str) -> bool:
+    """Whether a redirector at `path` leads to that asset."""
+    listed = registry().get_assets_by_package_name(unreal.Name(path)) or ()
+    return any(data.is_redirector() for data in listed) and to in saved_dependencies(path)
+
+
+def is_in_memory(path: str) -> bool:
+    found = unreal.find_object(None, object_path(path))
+    return found is not None and unreal.SystemLibrary.is_valid(found)
+
+
+def is_emptied(package: str) -> bool:
+    """Whether it is the external package of a deleted actor, for which the engine writes no file."""
+    actors = identity.all_actors() if owner_of(package) != package else None
+    return actors is not None and all(actor.get_package().get_name() != package for actor in actors)
+
+
+def scan(*paths: str) -> None:
+    """The registry does not notice a file that was copied in or removed."""
+    if files := [str(packages.file_of(path)) for path in paths]:
+        registry().scan_files_synchronous(editor.as_array(files), True)
+
+
+def discard(paths: Iterable[str]) -> None:
+    """The engine's delete, which keeps no copy and ignores referencers."""
+    for path in paths:
+        if asset := load(path):
+            # A wrapper would keep the package alive, and the engine would then leave its file behind.
+            unreal.purge_object_references(asset)
+            gc.collect()
+            editor.subsystem(unreal.EditorAssetSubsystem).delete_asset(path)

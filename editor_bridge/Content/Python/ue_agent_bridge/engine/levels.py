@@ -46,6 +46,13 @@ def open_level(path: str) -> None:
         raise engine_error(f"The editor did not open {path}.")
 
 
+def close_level() -> None:
+    """Drops its unsaved work, and leaves a blank level open."""
+    gc.collect()
+    unreal.EditorLoadingAndSavingUtils.new_blank_map(False)
+    identity.expect_new_actors()
+
+
 def start_navigation_build() -> None:
     unreal.SystemLibrary.execute_console_command(editor.world(), "RebuildNavigation")
 

@@ -10,7 +10,7 @@ from ..errors import Refusal, engine_error
 from . import editor
 
 Signature = list[int] | None
-"""Changes whenever a file does. None for a missing file."""
+"""A file's modification time, size and inode. None for a missing file."""
 
 
 def is_untitled(package: str) -> bool:
@@ -83,6 +83,23 @@ def save(names: Sequence[str]) -> None:
     ]
     if failed:
         raise engine_error(f"The editor did not save {', '.join(failed)}.", made_no_changes=len(failed) == len(names))
+
+
+def reload(names: Sequence[str]) -> None:
+    """Drops the unsaved edits of loaded assets, and the editor's undo history. Never give it a level."""
+    if loaded := [package for name in names if (package := unreal.find_package(name))]:
+        without_asking = unreal.ReloadPackagesInteractionMode.ASSUME_POSITIVE
+        _, problem = unreal.EditorLoadingAndSavingUtils.reload_packages(editor.as_array(loaded), without_asking)
+        if str(problem):
+            raise engine_error(f"The editor did not reload {', '.join(names)}: {problem}")
+
+
+def remove_file(package: str) -> None:
+    """For a package that the engine's delete cannot be aimed at: it would follow a redirector to the real asset."""
+    if is_loaded(package):
+        unreal.EditorLoadingAndSavingUtils.unload_packages(editor.as_array([unreal.find_package(package)]))
+        unreal.collect_garbage()
+    file_of(package).unlink()
 
 
 def snapshot(package: str, destination: Path) -> None:

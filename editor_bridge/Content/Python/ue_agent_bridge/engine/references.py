@@ -65,9 +65,7 @@ def unsaved_packages_naming(paths: Collection[str], store: Store, skip: Collecti
     patterns = {path: _name_pattern(path) for path in paths}
     levels = packages.dirty_levels()
     for package in sorted(levels | packages.dirty_assets()) if paths else ():
-        # The package of a deleted external actor is empty, and the engine writes no file for it.
-        emptied = assets.owner_of(package) != package and not _has_actor(package)
-        if package in skip or emptied or packages.is_untitled(package):
+        if package in skip or assets.is_emptied(package) or packages.is_untitled(package):
             continue
         is_map = package in levels and assets.owner_of(package) == package
         with store.scratch_file(".umap" if is_map else ".uasset") as file:
@@ -99,10 +97,6 @@ def users_first(using: Mapping[str, set[str]]) -> list[str]:
         order += free
         waiting = [path for path in waiting if path not in free]
     return order
-
-
-def _has_actor(package: str) -> bool:
-    return any(actor.get_package().get_name() == package for actor in identity.all_actors())
 
 
 def _name_pattern(path: str) -> re.Pattern[bytes]:

@@ -24,6 +24,12 @@ TRANSFORM_PROPERTIES = {"location": "relative_location", "rotation": "relative_r
 OVERRIDE_LISTS = {kind.overrides for kind in parameters.KINDS.values()}
 
 
+def display_name(slot: str) -> str:
+    """A property path that leads to the slot."""
+    owner, _, name = slot.partition(":")
+    return f"{owner}.{name}" if owner and not owner.startswith("@") else name
+
+
 def transform_slot(actor: unreal.Actor, part: str) -> str:
     """Relative to the parent, so that moving the parent is no change to the child."""
     if actor.root_component is None:

@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager
 from ..engine.events import Subscriptions
 from ..engine.native_undo import NativeUndo
 from ..errors import Refusal, near_matches
+from ..guards.approvals import Approvals
 from ..guards.conflicts import Sightings
 from ..storage.logbook import Logbook
 from ..storage.store import Store
-from . import restart
+from . import checkpoints, restart
+from .janitor import Janitor
 from .journal import Journal
 from .recorder import OpenStep, open_step
 from .records import Session, Step
@@ -23,8 +25,11 @@ class History:
     def __init__(self, store: Store, subscriptions: Subscriptions) -> None:
         self.store = store
         self.sightings = Sightings()
+        self.approvals = Approvals(store.folder)
+        self.schedule = checkpoints.Schedule()
         self.journal = Journal(Logbook(store.folder / "journal"))
         self.follows_a_crash = restart.open_run(self.journal, store)
+        self.janitor = Janitor(self.journal, store)
         self.undo = NativeUndo()
         self.can_undo = self.undo.works()
         self.watcher = Watcher(self.journal, self.undo, subscriptions)

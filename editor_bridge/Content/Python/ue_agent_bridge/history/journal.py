@@ -7,10 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .. import changes
-from ..changes import AddActor, MoveAsset, OpenLevel, RemoveAsset, SavePackages
+from ..changes import AddActor, AddAsset, MoveAsset, OpenLevel, RemoveAsset, RestorePackages, SavePackages
 from ..engine import identity, portraits
 from ..engine.packages import Signature
 from ..errors import Refusal
+from ..storage.checkpoints import PackageCopy
 from ..storage.logbook import Entry, Logbook, read_segment
 from .records import Record, Session, Step
 
@@ -22,6 +23,7 @@ class Journal:
         self.logbook = logbook
         self.next_step = 1
         self.next_session = 1
+        self.next_checkpoint = 1
         self.revision = 0
         self.damaged_entries = 0
         self._reset()
@@ -30,6 +32,7 @@ class Journal:
         self._complete = len(segments) <= 1
         if segments:
             self.damaged_entries = self._replay(segments[-1])
+        self._first_unused_step = self.next_step
 
     def _reset(self) -> None:
         self.steps: dict[int, Step] = {}
@@ -83,6 +86,7 @@ class Journal:
             "t": "carried",
             "next_step": self.next_step,
             "next_session": self.next_session,
+            "next_checkpoint": self.next_checkpoint,
             "revision": self.revision,
             "session": self.session and asdict(self.session),
             "first_ids": identity.first_ids,
@@ -91,6 +95,11 @@ class Journal:
         }
         self.logbook.begin_segment([*entries, carried])
         self.closed_cleanly = closing
+
+    @property
+    def last_step(self) -> int:
+        """The number of the newest committed step."""
+        return next(reversed(self.steps), self._first_unused_step - 1)
 
     def take_step_number(self) -> int:
         self.next_step += 1
@@ -119,6 +128,7 @@ class Journal:
     def _on_carried(self, entry: Entry) -> None:
         self.next_step = max(self.next_step, entry["next_step"])
         self.next_session = max(self.next_session, entry["next_session"])
+        self.next_checkpoint = max(self.next_checkpoint, entry["next_checkpoint"])
         self.closed_cleanly = entry["closed"]
         identity.first_ids.update(entry["first_ids"])
         portraits.first_paths.update(entry["first_paths"])
@@ -137,6 +147,9 @@ class Journal:
         if self.session:
             self.session.ended = True
         self.session = None
+
+    def _on_checkpoint(self, entry: Entry) -> None:
+        self.next_checkpoint = max(self.next_checkpoint, entry["number"] + 1)
 
     def _on_intent(self, entry: Entry) -> None:
         self.next_step = max(self.next_step, entry["step"] + 1)
@@ -178,20 +191,57 @@ class Journal:
         if isinstance(change, OpenLevel):
             self._level_visits.append(record)
             self.has_saved_work = True
+        elif isinstance(change, RestorePackages):
+            self._follow_restore(change)
+            return
         elif change.writes_files:
             record.in_file = True
             # The trash and a moved file hold all that memory held.
             if not isinstance(change, SavePackages):
                 self._copy_memory_to_file(change.package)
+            for earlier in self.by_package[change.package] if isinstance(change, AddAsset) else ():
+                earlier.masked = False
             if isinstance(change, MoveAsset):
                 self._follow_move(change.thing, change.destination)
         else:
             self.unsaved.setdefault(change.package, set()).add(record)
         if isinstance(change, AddActor) and change.guid != change.thing:
             identity.first_ids[change.guid] = change.thing
-        if not isinstance(change, OpenLevel | SavePackages | MoveAsset):
-            self.by_thing[change.thing].append(record)
+        if not isinstance(change, OpenLevel | SavePackages):
             self.by_package[change.package].append(record)
+            if not isinstance(change, MoveAsset):
+                self.by_thing[change.thing].append(record)
+
+    def _follow_restore(self, restore: RestorePackages) -> None:
+        """Memory and the file both hold just the records that the copy held."""
+        self.has_saved_work = True
+
+        def put_back(record: Record, copy: PackageCopy) -> bool:
+            """Returns whether that changed it."""
+            first, last = copy["steps"]
+            held = record.step.number <= last and (record.in_file if record.step.number < first else record.id in holds)
+            changed = held != record.in_memory
+            record.in_memory = record.in_file = held
+            record.unsure = record.masked = False
+            return changed
+
+        holds = {record_id for copy in restore.copies.values() for record_id in copy["holds"]}
+        # Moves first, since they decide under which path each other record is found.
+        moves = [
+            (r, copy)
+            for p, copy in restore.copies.items()
+            for r in self.by_package[p]
+            if isinstance(r.change, MoveAsset)
+        ]
+        toggled = sorted((record for record, copy in moves if put_back(record, copy)), key=lambda record: record.order)
+        for record in [*(r for r in reversed(toggled) if not r.in_memory), *(r for r in toggled if r.in_memory)]:
+            assert isinstance(record.change, MoveAsset)
+            ends = (record.change.thing, record.change.destination)
+            self._follow_move(*(ends if record.in_memory else reversed(ends)))
+        for package, copy in restore.copies.items():
+            self.unsaved.pop(package, None)
+            for record in self.by_package[package]:
+                put_back(record, copy)
 
     def _follow_move(self, source: str, destination: str) -> None:
         """Records name assets where they are now, except those of an earlier asset that had the same path."""

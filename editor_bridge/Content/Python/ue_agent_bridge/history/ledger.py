@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, SavePackages, SetValue
+from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, RestorePackages, SavePackages, SetValue
 from ..engine import assets
 from .journal import Journal
 from .records import Record, Session
@@ -12,6 +12,20 @@ from .watcher import Watcher
 
 def records_of(journal: Journal, session: Session) -> list[Record]:
     return [record for record in journal.work() if session.id in record.sessions]
+
+
+def restores_by(journal: Journal, session: Session) -> list[dict[str, Any]]:
+    """A confirmed restore may have dropped work from outside the session, and only another one brings that back."""
+    return [
+        {
+            "target": ", ".join(record.change.describe()["packages"]),
+            "change": record.change.kind,
+            "step": record.step.number,
+            "reason": f"{record.step.command} may have dropped other work too. {record.change.thing} still holds it.",
+        }
+        for record in journal.records.values()
+        if isinstance(record.change, RestorePackages) and session.id in record.sessions
+    ]
 
 
 def ledger(watcher: Watcher, session: Session) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from ..changes.value_changes import apply_watching
 from ..engine import actors
 from ..errors import Refusal, as_refusal
 from ..storage.store import Store
+from . import checkpoints
 from .journal import step_entry
 from .records import title_of
 from .watcher import Watcher
@@ -41,6 +42,7 @@ class OpenStep:
 
     def apply(self, changes: Sequence[Change]) -> list[Change]:
         """Returns the changes as the engine stored them, with their side effects."""
+        self._copy_for_checkpoints(changes)
         for change in changes:
             if not self._touched.issuperset(change.packages):
                 self._watcher.before_change(change, self._position)
@@ -48,7 +50,13 @@ class OpenStep:
         first = len(self.recorded)
         for undoable, run in groupby(changes, key=lambda change: change.undoable):
             (self._apply_undoable if undoable else self._apply_outside)(list(run))
+        # An actor in a partitioned level gets its package only when it is made.
+        self._copy_for_checkpoints(self.recorded[first:])
         return self.recorded[first:]
+
+    def _copy_for_checkpoints(self, changes: Sequence[Change]) -> None:
+        untouched = {package for change in changes for package in change.packages} - self._touched
+        checkpoints.copy_on_first_touch(untouched, self._journal, self._store)
 
     def _apply_undoable(self, changes: list[Change]) -> None:
         if not self._in_undo_step:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..changes import Change, SavePackages
+from ..changes import Change, RestorePackages, SavePackages
 
 NOTHING = "-"
 """In `Change.reverts`: the change serves a revert, but takes back no record itself."""
@@ -68,8 +68,8 @@ class Record:
 
     @property
     def is_work(self) -> bool:
-        """False for saves, and for the changes that take others back."""
-        return not self.change.reverts and not isinstance(self.change, SavePackages)
+        """False for saves, restores, and for the changes that take others back."""
+        return not self.change.reverts and not isinstance(self.change, SavePackages | RestorePackages)
 
     @property
     def live(self) -> bool:

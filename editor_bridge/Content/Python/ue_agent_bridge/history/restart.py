@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .. import changes
-from ..engine import packages
+from ..engine import editor, packages
 from ..storage.logbook import Entry
 from ..storage.store import Store
 from .journal import Journal
@@ -34,12 +34,23 @@ def _unseen_saves(journal: Journal, file_of: Callable[[str], Path]) -> list[Entr
     return [
         {"t": "saved", "package": package, "signature": signature, "sure": False}
         for package, signature in signatures.items()
-        if signature != journal.files.get(package)
+        # Time and size alone, which a project keeps when it is moved to another drive.
+        if (signature or [])[:2] != (journal.files.get(package) or [])[:2]
     ]
+
+
+def _settle(change: changes.Change, store: Store) -> changes.Change | None:
+    """A failure here must not keep the bridge from starting, now and at each later start."""
+    try:
+        return change.settle(store)
+    except Exception as error:
+        editor.warn(f"A {change.kind} of {change.label} was cut short by the crash, and is left as it is: {error}")
+        return change
 
 
 def _settled_intent(journal: Journal, store: Store) -> list[Entry]:
     if journal.intent is None:
         return []
-    happened = [stored for stored in journal.intent["changes"] if changes.from_json(stored).settle(store)]
+    settled = (_settle(changes.from_json(stored), store) for stored in journal.intent["changes"])
+    happened = [change.to_json() for change in settled if change]
     return [{**journal.intent, "t": "step", "changes": happened}] if happened else []

@@ -183,7 +183,7 @@ class Watcher:
         tracked = self.tracked[package]
         baseline = tracked.baseline
         proven = baseline and self._can_read(tracked, now) and self._portrait(package) == baseline.portrait
-        tracked.doubted = not proven
+        tracked.doubted = not proven and (tracked.level is not None or assets.is_in_memory(package))
         pending = [r for r in self.journal.unsaved.get(package, ()) if r.live and not r.in_file]
         if pending and not undid and tracked.level is None and not any(r.change.holds() for r in pending):
             self.journal.note({"t": "loaded", "packages": [package], "by_person": False})
@@ -224,7 +224,11 @@ class Watcher:
 
     def is_settled(self, package: str) -> bool:
         """Whether memory provably holds nothing that the file lacks."""
-        return package not in self.facts.unsaved and not (package in self.tracked and self.tracked[package].doubted)
+        return package not in self.facts.unsaved and not self.is_doubted(package)
+
+    def is_doubted(self, package: str) -> bool:
+        tracked = self.tracked.get(package)
+        return tracked is not None and tracked.doubted and tracked.file.exists()
 
     def baseline_of(self, package: str) -> Baseline | None:
         return self.tracked[package].baseline if package in self.tracked else None

@@ -40,7 +40,11 @@ class Pipeline:
             data = yield from self._execute(job, context)
         except Exception as error:
             self._log_if_unexpected(job, error)
-            return envelope.failure(self._history.journal.revision, as_refusal(error), context.warnings)
+            refusal = as_refusal(error)
+            if not refusal.made_no_changes:
+                self._tidy_up(job, context)
+            return envelope.failure(self._history.journal.revision, refusal, context.warnings)
+        self._tidy_up(job, context)
         if job.command.game_thread and not (context.dry_run and job.command.mutating):
             self._history.sightings.note(context.agent, context.seen)
         return envelope.success(self._history.journal.revision, data, context.warnings)
@@ -51,6 +55,9 @@ class Pipeline:
                 self._history.watcher.observe()
                 self.is_up_to_date = True
             preconditions.require(job.command.needs, self._history.watcher.facts)
+        # Taking work back and stopping Play must stay possible while the settings are broken.
+        if job.command.effect in (Effect.EDIT, Effect.SAVE, Effect.PERMANENT):
+            context.warnings += context.settings.warnings
         revision = self._history.journal.revision
         if context.expected_revision not in (None, revision):
             raise Refusal(
@@ -76,6 +83,19 @@ class Pipeline:
         if command.mutating:
             result = {"changes": [], "step": None, **result, **({"dry_run": True} if context.dry_run else {})}
         return dict(result)
+
+    def _tidy_up(self, job: Job, context: Context) -> None:
+        if context.dry_run or not (job.command.mutating and job.command.game_thread):
+            return
+        blobs = self._history.store.blobs
+        try:
+            if context.confirmed:
+                self._history.approvals.spend(context.confirmed)
+            if blobs.has_grown and job.command.effect is not Effect.HISTORY:
+                blobs.has_grown = False
+                self._history.janitor.sweep(context.settings.store_limit_mb)
+        except (OSError, Refusal) as error:
+            context.warnings.append(f"Saved/UEAgent could not be tidied. {as_refusal(error).message}")
 
     def _log_if_unexpected(self, job: Job, error: Exception) -> None:
         cause = error.__cause__ if isinstance(error, Refusal) else error

@@ -18,6 +18,8 @@ class Blobs:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.has_grown = True
+        """Since the janitor last came by."""
         folder.mkdir(parents=True, exist_ok=True)
 
     def path(self, digest: str) -> Path:
@@ -33,6 +35,7 @@ class Blobs:
             os.utime(self.path(digest))
             return digest
         durable.require_room(self.folder, source.stat().st_size)
+        self.has_grown = True
         durable.copy_file(source, self.path(digest))
         if not self.is_intact(digest):
             self.path(digest).unlink()

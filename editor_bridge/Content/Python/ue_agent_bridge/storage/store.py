@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .blobs import Blobs
+from .checkpoints import Checkpoints
 from .trash import Trash
 
 
@@ -14,6 +15,7 @@ class Store:
         self.folder = folder
         self.blobs = Blobs(folder / "blobs")
         self.trash = Trash(folder / "trash")
+        self.checkpoints = Checkpoints(folder / "checkpoints")
         self._scratch = folder / "scratch"
         self._scratch.mkdir(exist_ok=True)
         for left_by_a_crash in self._scratch.iterdir():

@@ -22,6 +22,9 @@ class TrashItem:
     """Its file, if it had one."""
     refers_to: list[str]
 
+    def blobs(self) -> set[str]:
+        return set(filter(None, [self.content, self.last_saved]))
+
 
 class Trash:
     def __init__(self, folder: Path) -> None:
