@@ -1,11 +1,16 @@
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import pytest
 
 pytest_plugins = ["ue_agent_mcp.testing"]
+
+# Each of several hundred editors imports the bridge afresh, and compiling it would double their start-up.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

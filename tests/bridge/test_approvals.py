@@ -106,7 +106,8 @@ def test_a_forced_delete_journals_each_reference_that_it_breaks(editor):
     editor.python("""
         actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem).get_all_level_actors()
         crate = next(actor for actor in actors if actor.get_actor_label() == "Crate")
-        crate.static_mesh_component.set_editor_property("override_materials", [unreal.load_asset("/Game/Props/M_Unused")])
+        material = unreal.load_asset("/Game/Props/M_Unused")
+        crate.static_mesh_component.set_editor_property("override_materials", [material])
     """)
     start = editor.dump()["state"]
     editor.ok("begin_agent_session", name="Tidy")

@@ -136,6 +136,7 @@ class RemoveAsset(Change):
     """Moves an asset to the trash. The engine's delete ignores referencers, so the plan must have dealt with them."""
 
     kind = "remove_asset"
+    frees_objects = True
 
     trash_item: str = ""
     portrait: str = ""

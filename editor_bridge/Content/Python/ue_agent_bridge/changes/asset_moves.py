@@ -1,6 +1,5 @@
 """Moving an asset, which the engine does on disk and outside its undo history."""
 
-import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -25,6 +24,7 @@ class MoveAsset(Change):
     """The engine saves the asset and each package that refers to it, whatever else is unsaved in them."""
 
     kind = "move_asset"
+    frees_objects = True
 
     destination: str
     referencers: Sequence[str] = ()
@@ -67,7 +67,6 @@ class MoveAsset(Change):
         return replace(current, backups=back_up(current.packages, store))
 
     def apply(self, store: Store) -> Self:
-        gc.collect()
         # The engine will not move an asset back onto the redirector that its earlier move left.
         if assets.redirects(self.destination, self.thing):
             packages.remove_file(self.destination)

@@ -28,6 +28,7 @@ class Change(ABC):
     undoable: ClassVar[bool] = False
     """Whether it runs inside an editor undo step, so that Ctrl+Z takes it back."""
     disturbs_selection: ClassVar[bool] = False
+    frees_objects: ClassVar[bool] = False
 
     thing: str
     """An actor's id or an asset's path."""

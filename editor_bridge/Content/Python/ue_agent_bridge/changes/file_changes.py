@@ -63,6 +63,7 @@ class SavePackages(Change):
 @dataclass(frozen=True, kw_only=True)
 class OpenLevel(Change):
     kind = "open_level"
+    frees_objects = True
 
     previous: str
 

@@ -35,6 +35,7 @@ class RestorePackages(Change):
     """
 
     kind = "restore_packages"
+    frees_objects = True
 
     copies: dict[str, PackageCopy]
     reopen: str = ""

@@ -1,6 +1,5 @@
 """Finding and loading assets. It goes through the registry, since EditorAssetSubsystem answers None during Play."""
 
-import gc
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -198,5 +197,4 @@ def discard(paths: Iterable[str]) -> None:
         if asset := load(path):
             # A wrapper would keep the package alive, and the engine would then leave its file behind.
             unreal.purge_object_references(asset)
-            gc.collect()
             editor.subsystem(unreal.EditorAssetSubsystem).delete_asset(path)

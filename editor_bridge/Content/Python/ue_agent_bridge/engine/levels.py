@@ -1,7 +1,5 @@
 """Changing the open level without losing work or crashing the editor."""
 
-import gc
-
 import unreal
 
 from ..errors import Refusal, engine_error
@@ -38,8 +36,6 @@ def require_no_stray_map() -> None:
 
 
 def open_level(path: str) -> None:
-    # A wrapper caught in a reference cycle would keep the old world alive.
-    gc.collect()
     editor.subsystem(unreal.LevelEditorSubsystem).load_level(path)
     identity.expect_new_actors()
     if editor.open_level_path() != path:
@@ -48,7 +44,6 @@ def open_level(path: str) -> None:
 
 def close_level() -> None:
     """Drops its unsaved work, and leaves a blank level open."""
-    gc.collect()
     unreal.EditorLoadingAndSavingUtils.new_blank_map(False)
     identity.expect_new_actors()
 

@@ -1,5 +1,6 @@
 """Applies changes as one step: all of them, read back and journaled, or none."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
@@ -83,6 +84,9 @@ class OpenStep:
         if any(change.writes_files for change in prepared):
             self._journal.write({**self._entry([*self.recorded, *prepared]), "t": "intent"})
             self._journal.logbook.sync()
+        # A wrapper caught in a reference cycle would keep a deleted package or a closed world alive.
+        if any(change.frees_objects for change in prepared):
+            gc.collect()
         for change in prepared:
             self._attempted.append(change)
             self._record([change.apply(self._store)])
