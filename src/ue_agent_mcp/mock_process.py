@@ -1,6 +1,8 @@
 """Runs the mock editor as a child process, and speaks its console."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from ue_agent_mcp.editor.discovery import project_folder, read_bridge
 from ue_agent_mcp.envelope import Json
 
 _EXIT_SECONDS = 10
@@ -39,6 +42,8 @@ class MockProcess:
         self._environment = environment
         self._process: subprocess.Popen[bytes] | None = None
         self._console_lock = threading.Lock()
+        self.pid: int | None = None
+        """The running editor's own. On Windows the child may be only a virtual environment's launcher."""
 
     def __enter__(self) -> Self:
         self.start()
@@ -58,6 +63,8 @@ class MockProcess:
         except BaseException:
             self.kill()
             raise
+        bridge = read_bridge(project_folder(self.project))
+        self.pid = bridge.pid if bridge else None
 
     def stop(self) -> None:
         """Closes the editor as a person would, without saving. Does nothing if it is not running."""
@@ -70,15 +77,24 @@ class MockProcess:
         try:
             process.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
-            process.kill()
+            self._terminate(process)
             process.wait()
         process.stdout.close()
+        self.pid = None
 
     def kill(self) -> None:
         """Crashes the editor."""
         if self._process:
-            self._process.kill()
+            self._terminate(self._process)
         self.stop()
+
+    def _terminate(self, process: subprocess.Popen[bytes]) -> None:
+        if sys.platform == "win32" and self.pid and process.poll() is None:
+            # A launcher ends after its editor, whereas the editor would outlive a killed launcher for a moment.
+            with suppress(OSError):
+                os.kill(self.pid, signal.SIGTERM)
+                return
+        process.kill()
 
     def restart(self) -> None:
         """Closes the editor if it is running, and opens the project again."""

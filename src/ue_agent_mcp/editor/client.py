@@ -6,24 +6,27 @@ import time
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import anyio
+import anyio.to_thread
 import httpx
 
 from ue_agent_mcp import __version__
 from ue_agent_mcp.arguments.size import MAX_REQUEST_BYTES, too_big
 from ue_agent_mcp.catalog import Command, built_in_catalog
 from ue_agent_mcp.editor import outages
-from ue_agent_mcp.editor.discovery import Bridge, project_folder, read_bridge
-from ue_agent_mcp.editor.probe import NoWindowProbe, WindowProbe
+from ue_agent_mcp.editor.discovery import Bridge, is_bridge_file_locked, project_folder, read_bridge
+from ue_agent_mcp.editor.probe import WindowProbe, explain_busy
 from ue_agent_mcp.editor.selection import ProjectSelection
+from ue_agent_mcp.editor.startup import editor_processes
 from ue_agent_mcp.envelope import Envelope, Json, Refusal, success, with_warning
 
 PROTOCOL = 1
 
 STATE_SECONDS = 2.0
 HELLO_SECONDS = 4.0
+PROCESS_SEARCH_SECONDS = 2.0
 # A little past the bridge's own limits, and short of the 60 s after which clients give up.
 CALL_SECONDS = 28.0
 JOB_WAIT_SECONDS = 53.0
@@ -43,6 +46,11 @@ class _Link:
     commands: list[Command] | None = None
 
 
+class _Starting(NamedTuple):
+    folder: Path
+    pid: int
+
+
 class _NotDelivered(Exception):
     """The bridge went away without having taken the call."""
 
@@ -52,8 +60,9 @@ class EditorClient:
 
     def __init__(self, project: str | Path | None = None, probe: WindowProbe | None = None) -> None:
         self.selection = ProjectSelection(project)
-        self._probe = probe or NoWindowProbe()
+        self._probe = probe or WindowProbe()
         self._link: _Link | None = None
+        self._greeted_pid: int | None = None
         self._http = httpx.AsyncClient(
             trust_env=False,  # a proxy must never see loopback traffic, or the token
             verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),  # unused, and far cheaper than loading certificates
@@ -73,29 +82,38 @@ class EditorClient:
         started.
         """
         try:
-            return await self._deliver(await self._connect(), command, params, caller)
-        except _NotDelivered:
-            self._link = None
-        try:
-            return await self._deliver(await self._connect(), command, params, caller)
-        except _NotDelivered:
-            raise outages.unreachable("The editor's bridge does not take calls.") from None
+            reply = await self._call_bridge(command, params, caller)
+        except outages.NoBridge:
+            if starting := await self._starting_editor():
+                raise self._explained(outages.starting(*starting), starting.pid) from None
+            raise
+        except Refusal as refusal:
+            bridge = read_bridge(self.selection.folder) if self.selection.folder else None
+            if bridge and refusal.code == "editor_busy":
+                raise self._explained(refusal, bridge.pid) from None
+            raise
+        if reply["ok"] or self._greeted_pid is None:
+            return reply
+        return {**reply, "error": reply["error"] | explain_busy(self._probe, self._greeted_pid, reply["error"])}
 
     async def state(self, command: Command, params: Json, caller: Json) -> Envelope:
         """`get_editor_state`, which also answers for an editor that is absent or frozen."""
         try:
             bridge = self.selection.locate()
             with anyio.move_on_after(STATE_SECONDS):
-                reply = await self.call(command, params, caller)
-                return {**reply, "data": self._refined(bridge, reply["data"])} if reply["ok"] else reply
+                reply = await self._call_bridge(command, params, caller)
+                return {**reply, "data": self._probe.refine(bridge.pid, reply["data"])} if reply["ok"] else reply
         except Refusal as refusal:
             if refusal.code not in ("editor_unreachable", "editor_crashed"):
                 raise
+            if isinstance(refusal, outages.NoBridge) and (starting := await self._starting_editor()):
+                state = outages.state_without_bridge("starting", outages.starting(*starting))
+                return success(self._probe.refine(starting.pid, state))
             return success(outages.state_without_bridge("offline", refusal))
         state = outages.state_without_bridge("stalled", outages.silent(bridge))
         if running := bridge.running_command():
             state["running_command"] = running["command"]
-        return success(self._refined(bridge, state))
+        return success(self._probe.refine(bridge.pid, state))
 
     async def commands(self) -> list[Command]:
         """The commands that the editor has, a studio's own among them. Empty if no editor answers promptly."""
@@ -109,8 +127,32 @@ class EditorClient:
         except (Refusal, TimeoutError):
             return []
 
-    def _refined(self, bridge: Bridge, state: Json) -> Json:
-        return self._probe.refine(bridge.pid, state) if state["state"] in ("stalled", "dialog") else state
+    async def _call_bridge(self, command: Command, params: Json, caller: Json) -> Envelope:
+        try:
+            return await self._deliver(await self._connect(), command, params, caller)
+        except _NotDelivered:
+            self._link = None
+        try:
+            return await self._deliver(await self._connect(), command, params, caller)
+        except _NotDelivered:
+            raise outages.unreachable("The editor's bridge does not take calls.") from None
+
+    async def _starting_editor(self) -> _Starting | None:
+        """An editor process of the chosen project whose bridge has not been up. One whose bridge has, is closing."""
+        folder = self.selection.folder
+        if folder is None:
+            return None
+        announced = read_bridge(folder)
+        past_start_up = (self._greeted_pid, announced and announced.pid)
+        # Another editor's project may lie on a network drive that has gone.
+        with anyio.move_on_after(PROCESS_SEARCH_SECONDS):
+            pids = await anyio.to_thread.run_sync(editor_processes, folder, abandon_on_cancel=True)
+            return next((_Starting(folder, pid) for pid in pids if pid not in past_start_up), None)
+        return None
+
+    def _explained(self, refusal: Refusal, pid: int) -> Refusal:
+        error = refusal.envelope()["error"]
+        return Refusal(**error | explain_busy(self._probe, pid, error))
 
     async def _connect(self) -> _Link:
         bridge = self.selection.locate()
@@ -121,6 +163,7 @@ class EditorClient:
         if link is None or link.bridge != bridge:
             link = self._link = _Link(bridge, warning)
         link.last_heard = time.monotonic()
+        self._greeted_pid = bridge.pid
         self.selection.folder = self.selection.folder or bridge.folder
         return link
 
@@ -138,7 +181,7 @@ class EditorClient:
                 break
         if not bridge.is_running:
             raise outages.no_editor(bridge.folder, [bridge] if read_bridge(bridge.folder) else [])
-        raise outages.unreachable(
+        raise outages.NoBridge(
             f"No bridge of {bridge.folder} answers on port {bridge.port}: its editor is closing, or has crashed."
         )
 
@@ -207,7 +250,7 @@ def _require_same_bridge(bridge: Bridge, request: outages.Request) -> None:
     current = read_bridge(bridge.folder)
     if current and not bridge.is_running:  # a clean shutdown would have removed the file
         raise outages.crashed_during(bridge, request)
-    if current != bridge:
+    if current != bridge and not is_bridge_file_locked(bridge.folder):
         raise outages.closed_during(request)
 
 

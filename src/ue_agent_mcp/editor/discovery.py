@@ -2,11 +2,16 @@
 
 import json
 import os
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ue_agent_mcp.editor.process import is_running
 from ue_agent_mcp.envelope import Json
+
+# Windows refuses to open a file while it is being replaced or removed, or while a scanner holds it.
+_LOCKED_FILE_PAUSES = (0.005, 0.02, 0.05)
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,15 @@ def read_bridge(folder: Path) -> Bridge | None:
     return None
 
 
+def is_bridge_file_locked(folder: Path) -> bool:
+    """Whether `bridge.json` is there, but may not be read."""
+    try:
+        _read_patiently(state_folder(folder) / "bridge.json")
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
 def registered_bridges() -> list[Bridge]:
     """The bridges of this user's editors that have not shut down cleanly: the running and the crashed."""
     home = Path(os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent")
@@ -62,7 +76,15 @@ def registered_bridges() -> list[Bridge]:
 def _read_object(path: Path) -> Json:
     """A file that is missing, half written or damaged reads as empty."""
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(_read_patiently(path))
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) else {}
+
+
+def _read_patiently(path: Path) -> bytes:
+    for pause in _LOCKED_FILE_PAUSES:
+        with suppress(PermissionError):
+            return path.read_bytes()
+        time.sleep(pause)
+    return path.read_bytes()

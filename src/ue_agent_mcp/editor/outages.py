@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ue_agent_mcp.editor.discovery import Bridge
+from ue_agent_mcp.editor.discovery import Bridge, is_bridge_file_locked, state_folder
 from ue_agent_mcp.envelope import Json, Refusal
 
 UPDATE_HINT = (
@@ -28,6 +28,13 @@ class Request:
     mutating: bool
 
 
+class NoBridge(Refusal):
+    """Nothing listens for the project, so nothing was sent. Its editor may yet be starting."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("editor_unreachable", message, _START_HINT, retryable=True)
+
+
 def unreachable(message: str, hint: str = _START_HINT) -> Refusal:
     return Refusal("editor_unreachable", message, hint, retryable=True)
 
@@ -35,8 +42,26 @@ def unreachable(message: str, hint: str = _START_HINT) -> Refusal:
 def no_editor(folder: Path | None, crashed: list[Bridge]) -> Refusal:
     if folder and not folder.is_dir():
         return unreachable(f"There is no project at {folder}.", "Give --project a project's folder or its .uproject.")
+    if folder and is_bridge_file_locked(folder):
+        return unreachable(
+            f"{state_folder(folder) / 'bridge.json'} cannot be read: another program holds it open, or it belongs to "
+            "another user.",
+            "Try again in a moment. If this lasts, ask the person to exclude the project's Saved folder from virus "
+            "scans, backups and file sync, and to run the editor and this server as the same user.",
+        )
     news = [f"The editor of {bridge.folder} crashed or was killed{_during(bridge)}." for bridge in crashed[:3]]
-    return unreachable(" ".join([f"No editor is running{f' for {folder}' if folder else ''}.", *news]))
+    return NoBridge(" ".join([f"No editor is running{f' for {folder}' if folder else ''}.", *news]))
+
+
+def starting(folder: Path, pid: int) -> Refusal:
+    return Refusal(
+        "editor_busy",
+        f"The editor of {folder} is starting (process {pid}), and its bridge is not up yet.",
+        "Wait until get_editor_state says ready; a large project takes minutes. If the editor is already open, its "
+        "UEAgentBridge plugin is off or has failed: the person can run `ue-agent-mcp doctor`.",
+        retryable=True,
+        state="starting",
+    )
 
 
 def several_editors(bridges: list[Bridge]) -> Refusal:
@@ -55,6 +80,7 @@ def silent(bridge: Bridge) -> Refusal:
         f"The editor is running, but its bridge has stopped answering{_during(bridge)}.",
         "It is frozen, or inside a long engine call. Wait until get_editor_state says ready, then try again.",
         retryable=True,
+        state="stalled",
     )
 
 
@@ -115,7 +141,7 @@ def state_without_bridge(state: str, reason: Refusal) -> Json:
         "state": state,
         "ready": False,
         "queued_commands": 0,
-        "playing": False if state == "offline" else None,
+        "playing": False if state in ("offline", "starting") else None,
         "seconds_since_tick": None,
         "jobs": [],
         "message": reason.message,

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, NoReturn
 from .editor import Editor
 from .engine.loop import TICK_INTERVALS, Block
 from .engine.objects import TYPES
+from .windows import BlockWindows
 
 CRASH_EXIT_CODE = 3
 BACKGROUND_FPS = 3
@@ -51,6 +52,7 @@ class Console:
         self._answering = 0  # requests that the game thread is in the middle of
         self._owed = 0  # replies to `block` and `unblock`, sent when the loop next comes round
         self._blocks: list[Block] = []
+        self._windows = BlockWindows()
         self._faults: dict[tuple[str, int], str] = {}
         self._calls: Counter[str] = Counter()
 
@@ -97,12 +99,14 @@ class Console:
 
     def wait(self, block: Block, seconds: float) -> None:
         deadline = time.monotonic() + seconds
+        self._windows.follow(block, self.editor.engine.command_line)
         self._blocks.append(block)
         try:
             self._serve(lambda: deadline, lambda: block.over)
         finally:
             self._blocks.pop()
         block.over = block.over or self.editor.engine.quitting
+        self._windows.follow(block, self.editor.engine.command_line)
 
     def work(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
