@@ -66,11 +66,16 @@ def test_the_report_names_no_personal_folder():
 def test_the_core_librarys_flags_are_used_only_if_its_frame_counter_is_right(tmp_path, require_program):
     name, source = "libUnrealEditor-Core.so", tmp_path / "core.c"
     source.write_text("unsigned long long GFrameCounter = 777777; _Bool GIsSlowTask, GIntraFrameDebuggingGameThread;")
-    subprocess.run([require_program("cc"), "-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", tmp_path / name, source], check=True)
+    subprocess.run(
+        [require_program("cc"), "-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", tmp_path / name, source], check=True
+    )
     core = ctypes.CDLL(str(tmp_path / name))
     ctypes.c_bool.in_dll(core, "GIsSlowTask").value = True
     with InProcess(tmp_path / "Game"):
-        flags, heartbeat = bridge_module("engine.core_globals").CoreGlobals, bridge_module("runtime.heartbeat").Heartbeat
+        flags, heartbeat = (
+            bridge_module("engine.core_globals").CoreGlobals,
+            bridge_module("runtime.heartbeat").Heartbeat,
+        )
         unchecked, checked = heartbeat(flags(1)), heartbeat(flags(777777))
         # The first tick of a progress bar looks like a real frame to all but the flag.
         assert [unchecked.beat(frame) for frame in (1, 2, 3)] == [False, True, True]

@@ -70,7 +70,8 @@ def _world(actors: dict[str, Record], **settings: Any) -> Record:
 def _engine_content() -> dict[str, Record]:
     material = "/Engine/BasicShapes/BasicShapeMaterial"
     shapes = {f"/Engine/BasicShapes/{shape}": _mesh(material) for shape in ("Cube", "Sphere", "Cylinder", "Plane")}
-    return {material: {"class": "Material"}, **shapes}
+    parameters = {"vector_parameters": {"Color": {"r": 0.9, "g": 0.9, "b": 0.9, "a": 1.0}}}
+    return {material: {"class": "Material", **parameters}, **shapes}
 
 
 def _game_content(fillers: int) -> dict[str, Record]:

@@ -38,7 +38,7 @@ def _start_parts(parts: ExitStack) -> bool:
     parts.enter_context(lock)
     subscriptions = Subscriptions()
     parts.callback(subscriptions.cancel)
-    history = History(Store(project.state_folder), subscriptions)
+    history = History(Store(project.state_folder), subscriptions, project.engine_version)
     parts.callback(history.close)
     desk = Desk(project, history)
     listener = Listener(desk)

@@ -72,6 +72,15 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
     def load_level(self, asset_path: str) -> bool:
         return not _playing() and running().levels.open(package_named_by(asset_path)) is not None
 
+    @method("str", "bool")
+    def new_level(self, asset_path: str) -> bool:
+        """Like a load, it drops the open level's unsaved work."""
+        engine, name = running(), package_named_by(asset_path)
+        if _playing() or not engine.assets.is_valid_name(name) or engine.assets.is_on_disk(name):
+            return False
+        engine.levels.open_blank(name)
+        return engine.levels.save_current()
+
     @method(returns="bool")
     def save_current_level(self) -> bool:
         return not _playing() and running().levels.save_current()

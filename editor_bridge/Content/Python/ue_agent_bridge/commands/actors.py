@@ -9,7 +9,7 @@ from ..changes import AddActor, Change, find_thing, planning
 from ..engine import actors as level_actors
 from ..engine import addressing, assets, classes, clipboard, editor, identity, partition, slots, spelling
 from ..errors import Refusal
-from ..guards.preconditions import NO_PLAY
+from ..guards.preconditions import ACTOR_PASTE, NO_PLAY
 from .arguments import ActorNames, Cursor, Limit, Location, Name, Rotation, Scale, Where, chosen_actors, page
 from .context import Context
 from .declare import Effect, Example, Plan, command
@@ -147,7 +147,14 @@ def set_transform(
     return Plan(planning.set_transforms(chosen, wanted), lambda _: {"matched": len(chosen)})
 
 
-@command(Effect.EDIT, Example({"actors": ["Crate"]}), needs=[NO_PLAY], listed=True, destructive=True, in_batch=True)
+@command(
+    Effect.EDIT,
+    Example({"actors": ["Crate"]}),
+    needs=[NO_PLAY, ACTOR_PASTE],
+    listed=True,
+    destructive=True,
+    in_batch=True,
+)
 def delete_actors(context: Context, actors: ActorNames | None = None, where: Where | None = None) -> Plan:
     """Deletes the actors named in `actors` or selected by `where`. Attached children stay where they are."""
     chosen = chosen_actors(context, actors, where)

@@ -10,7 +10,7 @@ from ..changes.change import asset_subject
 from ..engine import assets as project_assets
 from ..engine import classes, packages, reflection, spelling
 from ..errors import Refusal, near_matches
-from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY
+from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, UNSAVED_REFERENCES
 from .arguments import AssetNames, Cursor, Limit, Name, page
 from .context import Context
 from .declare import Effect, Example, Plan, command
@@ -121,7 +121,7 @@ def duplicate_asset(context: Context, asset_path: Name, destination: Destination
 @command(
     Effect.EDIT,
     Example({"asset_path": "/Game/Props/MI_Crate", "destination": "/Game/Materials/MI_Crate"}),
-    needs=[NO_PLAY, ASSETS_SCANNED],
+    needs=[NO_PLAY, ASSETS_SCANNED, UNSAVED_REFERENCES],
     destructive=True,
 )
 def move_asset(context: Context, asset_path: Name, destination: Destination) -> Plan:

@@ -7,7 +7,7 @@ from ..changes import RemoveAsset
 from ..engine import assets
 from ..errors import Refusal, near_matches
 from ..guards.plan import check_plan
-from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY
+from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT
 from ..history import checkpoints, restoring
 from ..history.report import listed_changes
 from ..storage.checkpoints import Checkpoint, PackageCopy
@@ -57,7 +57,7 @@ def _summary(checkpoint: Checkpoint) -> dict[str, Any]:
     }
 
 
-@command(Effect.CONTROL, Example({"name": "Blockout"}), needs=[NO_PLAY])
+@command(Effect.CONTROL, Example({"name": "Blockout"}), needs=[NO_PLAY, PACKAGE_SNAPSHOT])
 def create_checkpoint(
     context: Context, name: Annotated[str, Arg(minLength=1, maxLength=200)] = "Checkpoint"
 ) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def diff_checkpoint(context: Context, checkpoint: CheckpointName) -> dict[str, A
 @command(
     Effect.PERMANENT,
     Example({"checkpoint": "Blockout"}, setup=_TAKE_THEN_EDIT),
-    needs=[NO_PLAY, ASSETS_SCANNED],
+    needs=[NO_PLAY, ASSETS_SCANNED, PACKAGE_SNAPSHOT],
     destructive=True,
 )
 def restore_checkpoint(

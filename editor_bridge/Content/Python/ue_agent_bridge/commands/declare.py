@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from ..changes import Change
 from ..errors import Refusal, near_matches
-from ..guards.preconditions import Precondition
+from ..guards.preconditions import NATIVE_UNDO, Precondition
 from .schema import Schema, arguments_schema
 
 CATALOG_FORMAT = 1
@@ -102,6 +102,8 @@ EDIT_OPTIONS: dict[str, Schema] = {
 }
 
 CATALOG: dict[str, Command] = {}
+PERSONAL: dict[str, Command] = {}
+"""What only the person's command line sends."""
 
 
 def command(
@@ -125,9 +127,23 @@ def command(
     def declare(function: _Function) -> _Function:
         assert function.__name__ not in CATALOG and function.__doc__
         joins_batch = in_batch or (effect is Effect.READ and game_thread and not inspect.isgeneratorfunction(function))
+        all_needs = [*needs, NATIVE_UNDO] if effect is Effect.EDIT else needs
         CATALOG[function.__name__] = Command(
-            function, effect, example, needs, listed, destructive, game_thread, joins_batch, makes_asset
+            function, effect, example, all_needs, listed, destructive, game_thread, joins_batch, makes_asset
         )
+        return function
+
+    return declare
+
+
+def personal_command(
+    effect: Effect, example: Example, *, needs: Sequence[Precondition]
+) -> Callable[[_Function], _Function]:
+    """The server passes on only what the catalog has, so no agent can run one of these."""
+
+    def declare(function: _Function) -> _Function:
+        command(effect, example, needs=needs)(function)
+        PERSONAL[function.__name__] = CATALOG.pop(function.__name__)
         return function
 
     return declare
@@ -138,7 +154,7 @@ def canonical_name(name: str) -> str:
 
 
 def find_command(name: str) -> Command:
-    if found := CATALOG.get(canonical_name(name)):
+    if found := CATALOG.get(canonical_name(name)) or PERSONAL.get(name):
         return found
     raise Refusal(
         "unknown_command",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from ..engine import assets as project_assets
 from ..engine import packages
 from ..errors import Refusal
-from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY
+from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT
 from ..history.checkpoints import copy_of
 from .arguments import AssetNames, ConfirmToken, Cursor, Limit, page
 from .assets import save_plan
@@ -67,7 +67,7 @@ def save_pending_edits(context: Context, assets: Which | None = None) -> Plan:
     return save_plan(context, _chosen(context, assets))
 
 
-@command(Effect.PERMANENT, Example(setup=_EDITS), needs=[NO_PLAY, ASSETS_SCANNED], destructive=True)
+@command(Effect.PERMANENT, Example(setup=_EDITS), needs=[NO_PLAY, ASSETS_SCANNED, PACKAGE_SNAPSHOT], destructive=True)
 def discard_pending_edits(
     context: Context, assets: Which | None = None, confirm_token: ConfirmToken | None = None
 ) -> dict[str, Any]:

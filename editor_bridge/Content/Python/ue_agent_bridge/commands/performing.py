@@ -7,6 +7,7 @@ from typing import Any
 from ..changes import Change, SetValue
 from ..engine import plain
 from ..errors import as_refusal
+from ..guards import preconditions
 from ..guards.plan import check_plan
 from ..history import checkpoints
 from ..history.recorder import OpenStep
@@ -35,6 +36,7 @@ def checkpoint_if_due(context: Context) -> None:
         return
     if kind := history.schedule.due_before_edit(context.agent, time.monotonic()):
         try:
+            preconditions.require([preconditions.PACKAGE_SNAPSHOT], history.watcher.facts)
             history.janitor.require_room(context.settings.store_limit_mb)
             name = f"{kind.capitalize()} {context.agent} edits"
             checkpoints.take(history.watcher, history.store, name, kind, context.agent)

@@ -27,7 +27,9 @@ def _evaluated(precondition: Precondition, facts: Facts) -> dict[str, str]:
     }
 
 
-def _blocked(state: dict[str, Any]) -> str | None:
+def _blocked(state: dict[str, Any], *, edits: bool = True) -> str | None:
+    if edits and state["person_editing"]:
+        return "The person is in the middle of an edit, such as a drag."
     return None if state["ready"] else f"The editor is not free: its state is {state['state']}."
 
 
@@ -48,7 +50,11 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
             "Play is running, which this does not mind." if facts.playing else "Play is not running.",
         ),
         _guard("garbage_collecting", None, "Commands start only on a tick, and none comes during garbage collection."),
-        _guard("editor_free", _blocked(state) if not found or found.game_thread else None, "It can start now."),
+        _guard(
+            "editor_free",
+            _blocked(state, edits=mutating) if not found or found.game_thread else None,
+            "It can start now.",
+        ),
         _guard("read_only", "This connection is read-only." if barred else None, "This connection may run it."),
     ]
     preconditions = [_evaluated(precondition, facts) for precondition in needs]

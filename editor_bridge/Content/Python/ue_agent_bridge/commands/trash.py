@@ -11,7 +11,7 @@ from ..changes.change import asset_subject
 from ..engine import assets as project_assets
 from ..engine import packages, references, spelling
 from ..errors import MAX_ALLOWED, Refusal, near_matches
-from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY
+from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT, UNSAVED_REFERENCES
 from ..storage.trash import TrashItem
 from .arguments import AssetNames, ConfirmToken, Cursor, Limit, Name, page, timestamp
 from .context import Context
@@ -22,7 +22,13 @@ from .schema import Arg
 _DELETE_UNUSED = ("delete_assets", {"assets": ["/Game/Props/M_Unused"]})
 
 
-@command(Effect.EDIT, Example(_DELETE_UNUSED[1]), needs=[NO_PLAY, ASSETS_SCANNED], listed=True, destructive=True)
+@command(
+    Effect.EDIT,
+    Example(_DELETE_UNUSED[1]),
+    needs=[NO_PLAY, ASSETS_SCANNED, PACKAGE_SNAPSHOT, UNSAVED_REFERENCES],
+    listed=True,
+    destructive=True,
+)
 def delete_assets(
     context: Context,
     assets: AssetNames,

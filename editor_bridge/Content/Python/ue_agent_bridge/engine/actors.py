@@ -46,9 +46,13 @@ def selection_kept() -> Iterator[None]:
     try:
         yield
     finally:
-        alive = [actor for actor in before if unreal.SystemLibrary.is_valid(actor)]
-        if selection() != alive:
-            select(alive)
+        editor.insist(lambda: _reselect(before))
+
+
+def _reselect(earlier: Sequence[unreal.Actor]) -> None:
+    alive = [actor for actor in earlier if unreal.SystemLibrary.is_valid(actor)]
+    if selection() != alive:
+        select(alive)
 
 
 def resolve(name: str) -> unreal.Actor:

@@ -1,8 +1,9 @@
 """Finding and loading assets. It goes through the registry, since EditorAssetSubsystem answers None during Play."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 import unreal
@@ -186,15 +187,19 @@ def is_emptied(package: str) -> bool:
 
 
 def scan(*paths: str) -> None:
+    scan_files([packages.file_of(path) for path in paths])
+
+
+def scan_files(files: Sequence[Path]) -> None:
     """The registry does not notice a file that was copied in or removed."""
-    if files := [str(packages.file_of(path)) for path in paths]:
-        registry().scan_files_synchronous(editor.as_array(files), True)
+    if files:
+        registry().scan_files_synchronous(editor.as_array(map(str, files)), True)
 
 
 def discard(paths: Iterable[str]) -> None:
     """The engine's delete, which keeps no copy and ignores referencers."""
     for path in paths:
         if asset := load(path):
-            # A wrapper would keep the package alive, and the engine would then leave its file behind.
-            unreal.purge_object_references(asset)
+            # A wrapper of the package or of anything in it would make the engine leave the file behind.
+            unreal.purge_object_references(asset.get_outermost())
             editor.subsystem(unreal.EditorAssetSubsystem).delete_asset(path)

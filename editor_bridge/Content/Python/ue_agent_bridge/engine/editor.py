@@ -1,6 +1,6 @@
 """The running editor: its subsystems, its project and the open world."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ import unreal
 
 from ..errors import Refusal, engine_error
 
+_Result = TypeVar("_Result")
 _Subsystem = TypeVar("_Subsystem", bound=unreal.EditorSubsystem)
 
 
@@ -42,6 +43,14 @@ def subsystem(kind: type[_Subsystem]) -> _Subsystem:
     if found is None:
         raise engine_error(f"The editor has no {kind.__name__}.")
     return found
+
+
+def insist(call: Callable[[], _Result]) -> _Result:
+    """Tries twice. For a call that is harmless to repeat, where giving up would leave finished work unaccounted for."""
+    try:
+        return call()
+    except RuntimeError:
+        return call()
 
 
 def as_array(items: Iterable[Any]) -> Any:

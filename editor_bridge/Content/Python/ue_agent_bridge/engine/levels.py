@@ -42,6 +42,14 @@ def open_level(path: str) -> None:
         raise engine_error(f"The editor did not open {path}.")
 
 
+def create_level(path: str) -> None:
+    """Drops the open level's unsaved work, and leaves the new one saved and open."""
+    editor.subsystem(unreal.LevelEditorSubsystem).new_level(path)
+    identity.expect_new_actors()
+    if editor.open_level_path() != path:
+        raise engine_error(f"The editor did not create {path}.")
+
+
 def close_level() -> None:
     """Drops its unsaved work, and leaves a blank level open."""
     unreal.EditorLoadingAndSavingUtils.new_blank_map(False)

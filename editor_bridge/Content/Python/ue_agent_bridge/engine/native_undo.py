@@ -5,9 +5,7 @@ always names the newest of our steps that is applied.
 """
 
 import itertools
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 import unreal
 
@@ -18,15 +16,6 @@ _FIELD = "destination_name"
 _CONTEXT = "UEAgent"
 _UNDO = "TRANSACTION UNDO"
 _REDO = "TRANSACTION REDO"
-_Result = TypeVar("_Result")
-
-
-def _insist(call: Callable[[], _Result]) -> _Result:
-    """For calls that are harmless to repeat, and whose failure would leave the person's history disturbed."""
-    try:
-        return call()
-    except RuntimeError:
-        return call()
 
 
 class NativeUndo:
@@ -43,7 +32,7 @@ class NativeUndo:
         """Steps that were undone (False) or redone (True), for the journal to collect."""
 
     def position(self) -> str:
-        return str(_insist(lambda: self._sentinel.get_editor_property(_FIELD)))
+        return str(editor.insist(lambda: self._sentinel.get_editor_property(_FIELD)))
 
     def works(self) -> bool:
         """Whether undo records the sentinel. Cancelling leaves the history as it was."""
@@ -80,7 +69,7 @@ class NativeUndo:
         """False if the engine dropped the step while it was open."""
         if not self._is_open:
             return False
-        depth = _insist(unreal.SystemLibrary.end_transaction)
+        depth = editor.insist(unreal.SystemLibrary.end_transaction)
         self._is_open = False
         return depth == 1
 
@@ -135,7 +124,7 @@ class NativeUndo:
             if self.position() == name:
                 editor.run_console(_UNDO)
 
-        _insist(undo)
+        editor.insist(undo)
         identity.expect_new_actors()
         self.moved_to(self.position())
         return self.position() != name

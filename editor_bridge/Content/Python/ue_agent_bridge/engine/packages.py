@@ -71,15 +71,16 @@ def is_loaded(package: str) -> bool:
 
 def save(names: Sequence[str]) -> None:
     """Saves through the one call that never opens a dialog, and proves that each file changed."""
-    before = {name: signature_of(file_of(name)) for name in names}
+    files = {name: file_of(name) for name in names}
+    before = {name: signature_of(file) for name, file in files.items()}
     loaded = [package for name in names if (package := unreal.find_package(name))]
     unreal.EditorLoadingAndSavingUtils.save_packages(editor.as_array(loaded), False)
-    still_dirty = dirty()
+    still_dirty = editor.insist(dirty)
     failed = [
         name
         for name in names
         # A deleted actor's external package that was never saved has no file, before or after.
-        if name in still_dirty or (before[name] is not None and signature_of(file_of(name)) == before[name])
+        if name in still_dirty or (before[name] is not None and signature_of(files[name]) == before[name])
     ]
     if failed:
         raise engine_error(f"The editor did not save {', '.join(failed)}.", made_no_changes=len(failed) == len(names))

@@ -47,9 +47,11 @@ class Sightings:
 
 
 def _conflict(change: SetValue, seen: Any, current: Any) -> Refusal:
+    is_parameter = change.slot.startswith("@") and not change.slot.startswith("@actor")
+    was, now = ("not overridden" if value is None and is_parameter else value for value in (seen, current))
     return Refusal(
         "conflict",
-        f"{change.name} of {change.label} was {seen} when you last saw it, and someone has changed it to {current}.",
+        f"{change.name} of {change.label} was {was} when you last saw it, and someone has changed it to {now}.",
         "Read it again with get_properties or get_actor, and write it only if that is still right.",
         target=change.label,
         property=change.name,

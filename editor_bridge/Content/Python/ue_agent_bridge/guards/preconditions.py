@@ -17,6 +17,7 @@ class Facts:
     scanning_assets: bool
     unsaved: frozenset[str]
     unsaved_levels: tuple[str, ...]
+    failed_probes: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,35 @@ LEVEL_NAMED = Precondition(
     code="validation",
     fault=lambda facts: "The open level is untitled." if facts.level.startswith("/Temp/") else None,
 )
+
+NOTHING_UNSAVED = Precondition(
+    name="nothing_unsaved",
+    check="No level or asset has unsaved changes.",
+    remedy="Save or discard them first.",
+    priority="critical",
+    source="FileHelpers.cpp: a level load from a script drops unsaved work without asking.",
+    code="unsaved_changes",
+    fault=lambda facts: f"There is unsaved work in {', '.join(sorted(facts.unsaved)[:10])}." if facts.unsaved else None,
+)
+
+
+def _unless_disproved(probe: str, ability: str) -> Precondition:
+    return Precondition(
+        name=probe,
+        check=f"The self-test has not found that this editor cannot {ability}.",
+        remedy="Report it with the self-test's report. A later self-test that passes switches it back on.",
+        priority="critical",
+        source=f"The self-test's probe {probe}.",
+        code="unsupported",
+        fault=lambda facts: (
+            f"This is switched off: the self-test found that this editor cannot {ability}."
+            if probe in facts.failed_probes
+            else None
+        ),
+    )
+
+
+NATIVE_UNDO = _unless_disproved("native_undo", "undo a failed edit")
+ACTOR_PASTE = _unless_disproved("actor_paste", "bring a deleted actor back from a copy")
+PACKAGE_SNAPSHOT = _unless_disproved("package_snapshot", "keep a copy of unsaved work")
+UNSAVED_REFERENCES = _unless_disproved("unsaved_references", "find every unsaved reference to an asset")

@@ -8,6 +8,7 @@ from ..engine.native_undo import NativeUndo
 from ..errors import Refusal, near_matches
 from ..guards.approvals import Approvals
 from ..guards.conflicts import Sightings
+from ..storage import findings
 from ..storage.logbook import Logbook
 from ..storage.store import Store
 from . import checkpoints, restart
@@ -22,7 +23,7 @@ _REDOABLE = ("undo", "revert_step")
 
 
 class History:
-    def __init__(self, store: Store, subscriptions: Subscriptions) -> None:
+    def __init__(self, store: Store, subscriptions: Subscriptions, engine_version: str) -> None:
         self.store = store
         self.sightings = Sightings()
         self.approvals = Approvals(store.folder)
@@ -33,6 +34,7 @@ class History:
         self.undo = NativeUndo()
         self.can_undo = self.undo.works()
         self.watcher = Watcher(self.journal, self.undo, subscriptions)
+        self.watcher.set_failed_probes(findings.read(store.folder, engine_version))
         self.watcher.observe()
 
     def close(self) -> None:

@@ -10,10 +10,12 @@ from ..changes import AddActor, AddAsset, RemoveActor, RemoveAsset, SetValue, fi
 from ..engine import assets, packages, partition, portraits, references
 from ..errors import Refusal
 from ..storage.store import Store
-from .journal import Journal
 from .records import Record
 from .value_chains import Chain, judge_chain, missing, value_of
 from .verdict import Left, Outcome, Verdict
+from .watcher import Watcher
+
+_PATH_TAKEN = Left(Outcome.UNRESOLVED, "Another asset has its path now. It stays in the trash.", still_shows=True)
 
 
 @dataclass
@@ -51,13 +53,14 @@ class Judge:
 
     def __init__(
         self,
-        journal: Journal,
+        watcher: Watcher,
         store: Store,
         wanted: Iterable[Record],
         force: bool,
         will_be_saved: Callable[[str], bool],
     ) -> None:
-        self._journal = journal
+        self._watcher = watcher
+        self._journal = watcher.journal
         self._store = store
         self._wanted = set(wanted)
         self._force = force
@@ -72,12 +75,35 @@ class Judge:
         for record in sorted(self._wanted, key=lambda record: record.order):
             by_thing[record.change.thing].append(record)
         unloaded = partition.unloaded([name for name in by_thing if not name.startswith("/")])
-        for name, records in by_thing.items():
-            self._judge_thing(_newest_life(records), name in unloaded)
+        earlier = {name: self._judge_lives(records, name in unloaded) for name, records in by_thing.items()}
         self._drop_dangling_values()
         self._keep_groups_whole()
         self._keep_what_is_used()
+        for name in earlier.keys() - self._doomed.keys():
+            self._leave_displaced(earlier[name])
         return self._conclude()
+
+    def _judge_lives(self, records: list[Record], is_unloaded: bool) -> list[Record]:
+        """Goes back through the things that had this name for as long as it is free. Returns the records before."""
+        while records:
+            life = _newest_life(records)
+            records = records[: -len(life.records)]
+            self._judge_thing(life, is_unloaded)
+            if is_unloaded or life.name in self._returning or find_thing(life.name):
+                break
+        return records
+
+    def _leave_displaced(self, records: list[Record]) -> None:
+        """These are of earlier assets at a path that stays taken."""
+        while records:
+            life = _newest_life(records)
+            records = records[: -len(life.records)]
+            if life.removal:
+                self._leave(life, _PATH_TAKEN)
+            elif life.creation:
+                self._leave(life, Left(Outcome.ALREADY_BACK))
+            else:
+                self._leave(life, Left(Outcome.UNRESOLVED, "A later step put another asset at this path."))
 
     def _leave(self, life: _Life, left: Left) -> None:
         """One report speaks for the thing and all its values."""
@@ -89,9 +115,7 @@ class Judge:
         if life.removal and thing is None and not is_unloaded:
             self._judge_removal(life, life.removal)
         elif life.removal and isinstance(life.removal.change, RemoveAsset):
-            self._leave(
-                life, Left(Outcome.UNRESOLVED, "Another asset has its path now. It stays in the trash.", {}, True)
-            )
+            self._leave(life, _PATH_TAKEN)
         elif thing is None and not is_unloaded:
             self._leave(life, Left(Outcome.ALREADY_BACK) if life.creation else self._why_gone(life))
         else:
@@ -169,6 +193,8 @@ class Judge:
         assert isinstance(change, AddActor | AddAsset)
         # A restore that a crash interrupted has no portrait, and nobody has had the editor since.
         if self._force or not change.portrait or portraits.of(thing) == self._expected_portrait(creation):
+            if isinstance(change, AddAsset) and self._watcher.is_replaced(life.name) and not self._force:
+                return Left(Outcome.UNRESOLVED, "Its file has changed unobserved, perhaps from outside.", {}, True)
             return None
         if gone := missing({name for record in life.records for name in record.change.needs}):
             reason = f"It differs from what the agent made, perhaps only because {gone[0]} no longer exists."

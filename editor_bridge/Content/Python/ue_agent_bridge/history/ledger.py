@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, RestorePackages, SavePackages, SetValue
-from ..engine import assets
+from ..engine import assets, slots
 from .journal import Journal
 from .records import Record, Session
 from .watcher import Watcher
@@ -66,7 +66,7 @@ def _actors(live: Sequence[Record]) -> list[dict[str, Any]]:
     actors: dict[str, dict[str, Any]] = {}
     for change in (record.change for record in live if record.change.level):
         entry = actors.setdefault(change.thing, {"id": change.thing, "level": change.level, "action": "changed"})
-        entry["label"] = change.label
+        entry["label"] = change.after if isinstance(change, SetValue) and change.slot == slots.LABEL else change.label
         if isinstance(change, AddActor | RemoveActor):
             entry["action"] = "spawned" if isinstance(change, AddActor) else "deleted"
     return list(actors.values())

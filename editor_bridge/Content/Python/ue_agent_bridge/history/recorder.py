@@ -1,6 +1,7 @@
 """Applies changes as one step: all of them, read back and journaled, or none."""
 
 import gc
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
@@ -159,11 +160,7 @@ class OpenStep:
 
     def look_again(self) -> None:
         if self._attempted:
-            try:
-                self._watcher.observe(by_agent=True, written=self._written())
-            except RuntimeError:
-                # The step is settled either way, and a later look would take its effects for the person's.
-                self._watcher.observe(by_agent=True, written=self._written())
+            self._watcher.look_after_command(self._written())
 
 
 def _is_fresh_value(change: Change) -> bool:
@@ -179,6 +176,8 @@ def open_step(watcher: Watcher, store: Store, command: str, agent: str) -> Itera
         step.commit()
     except Exception as error:
         refusal = as_refusal(error)
+        # The frames hold engine objects, which would keep a package from being deleted.
+        traceback.clear_frames(error.__traceback__)
         step.abandon(refusal)
         if refusal is error:
             raise

@@ -55,7 +55,7 @@ class Revert:
         ]
 
     def _judge(self, records: Sequence[Record], will_be_saved: Callable[[str], bool]) -> Verdict:
-        return Judge(self._journal, self._store, records, self._force, will_be_saved).decide()
+        return Judge(self._watcher, self._store, records, self._force, will_be_saved).decide()
 
     def _can_save(self, package: str, *, after_rewinding: bool = False) -> bool:
         """Saving must write nothing of the person's, and overwrite no file that someone has replaced."""
@@ -99,6 +99,12 @@ class Revert:
         stale = self._stale_packages({*taken}) - resaved - removed
         stale = {package for package in stale if assets.owner_of(package) not in route.visits}
         planned: list[Change] = [*verdict.restores, *verdict.values, *verdict.removals]
+        # The judge sees only the newest asset at each path, and no moves. The real run comes to the others in turn.
+        judged = verdict.reverted_ids()
+        for record in reversed(taken):
+            if record.id not in judged and isinstance(record.change, AddAsset | RemoveAsset | MoveAsset):
+                planned.append(back := replace(record.change.inverse(), reverts=[record.id]))
+                resaved.update([back.destination, *back.referencers] if isinstance(back, MoveAsset) else ())
         rewind = Rewind(self._watcher, self._may_go(verdict))
         exact = {
             r.id
@@ -166,6 +172,9 @@ class Revert:
         for depth in sorted({depth for depth in depths if depth}):
             arrived = rewind.go_to(depth)
             self._maybe_theirs = {package for package in self._maybe_theirs if not watcher.is_settled(package)}
+            if arrived and deletions:
+                # An actor that is back can be read at last, and may hold a value of the person's.
+                rewind.may_go = self._may_go(self._foresee(route)[0])
             if not arrived or (
                 route.visits and not self._can_leave() and depth >= max(filter(None, level_depths), default=0)
             ):
@@ -283,6 +292,7 @@ class Revert:
         undo = self._watcher.undo
         if any(name.isdigit() for name in undo.order[undo.applied + 1 :]):
             undo.clear_redo()
+            self._watcher.look_after_command()
 
     def _stale_packages(self, going: Collection[Record] = ()) -> set[str]:
         """Those whose files hold work that memory has lost, or that could not be reached."""
@@ -290,6 +300,8 @@ class Revert:
         for record in self._wanted:
             left, change = self._left.get(record), record.change
             if not record.on_disk or change.writes_files:
+                continue
+            if change.level is None and not packages.file_of(change.package).exists():
                 continue
             overwritten = left and not left.still_shows and change.package in self._maybe_theirs
             if not record.live or record in going or overwritten or (record in self._ignored and change.level):

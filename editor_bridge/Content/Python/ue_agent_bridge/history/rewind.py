@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..changes import SetValue, find_thing
-from ..engine import plain, slots
+from ..engine import actors, plain, slots
 from .records import Record, Step
 from .watcher import Watcher
 
@@ -20,7 +20,7 @@ class Rewind:
         self._undone = 0
         self._from_top = self._undo.order[self._undo.applied :: -1]
         self._depths = {position: depth for depth, position in enumerate(self._from_top)}
-        self._may_go = may_go
+        self.may_go = may_go
 
     def _steps(self, start: int, stop: int) -> list[Step]:
         steps = self._watcher.journal.steps
@@ -39,9 +39,9 @@ class Rewind:
         records = {record for step in self._steps(0, depth) for record in step.records if record.change.undoable}
         find = self._watcher.journal.find
         return all(
-            all(other in records or other.id in self._may_go for other in find(record.change.reverts))
+            all(other in records or other.id in self.may_go for other in find(record.change.reverts))
             if record.change.reverts
-            else not record.live or record.id in self._may_go
+            else not record.live or record.id in self.may_go
             for record in records
         )
 
@@ -52,6 +52,12 @@ class Rewind:
             return count <= 0
         records = [record for step in self._steps(self._undone, depth) for record in step.records]
         before = _describe(records)
+        with actors.selection_kept():
+            arrived = self._undo_checked(count, records, before)
+        self._watcher.look_after_command()
+        return arrived
+
+    def _undo_checked(self, count: int, records: Collection[Record], before: dict[str, dict[str, Any]]) -> bool:
         if not self._undone:
             self._undo.clear_redo()
         reached, arrived = self._undo.undo_own_steps(count), False
@@ -60,16 +66,16 @@ class Rewind:
             arrived = reached == count and _differs_only_by(records, before, _describe(records))
         finally:
             if arrived:
-                self._undone = depth
+                self._undone += count
             else:
                 self._undo.redo_own_steps(reached)
-        self._watcher.observe(by_agent=True)
         return arrived
 
     def cancel(self) -> None:
         undone, self._undone = self._undone, 0
-        self._undo.redo_own_steps(undone)
-        self._watcher.observe(by_agent=True)
+        with actors.selection_kept():
+            self._undo.redo_own_steps(undone)
+        self._watcher.look_after_command()
 
 
 def _describe(records: Collection[Record]) -> dict[str, dict[str, Any]]:

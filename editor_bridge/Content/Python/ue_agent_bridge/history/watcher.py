@@ -47,6 +47,8 @@ class Watcher:
         self.dirtied_by_person: set[str] = set()
         self._events: deque[tuple[str | None, str]] = deque()
         """Levels saved (by name) and loaded (None), each with the undo position at that moment."""
+        self._was_dirty: set[str] = set()
+        """Dirty at the last look, and not saved or loaded since."""
         self._selection: list[str] = []
         self._selection_touched = False
         self._started_ns = self._level_synced_ns = time.time_ns()
@@ -54,6 +56,9 @@ class Watcher:
         subscriptions.on_level_saved(lambda level: self._events.append((level, undo.position())))
         subscriptions.on_level_loaded(lambda: self._events.append((None, undo.position())))
         subscriptions.on_selection_changed(lambda: setattr(self, "_selection_touched", True))
+
+    def set_failed_probes(self, names: Collection[str]) -> None:
+        self.facts = replace(self.facts, failed_probes=frozenset(names))
 
     def has_news(self) -> bool:
         """Cheap enough for every frame: it looks at one file at most."""
@@ -75,47 +80,52 @@ class Watcher:
         if before.level not in ("", level) and all(saved for saved, _ in self._events):
             self._events.append((None, self.undo.position()))
         eventful = bool(self._events)
-        now = replace(before, playing=playing, level=level, unsaved=dirty)
-        was_dirty = self._follow_events(now, by_agent)
-        eventful |= self._follow_files(now, was_dirty, written)
+        now = replace(
+            before,
+            seen_at=time.monotonic(),
+            playing=playing,
+            level=level,
+            partitioned=partition.is_enabled() if level != before.level else before.partitioned,
+            scanning_assets=assets.registry().is_loading_assets(),
+            unsaved=dirty,
+            unsaved_levels=tuple(sorted(set(map(assets.owner_of, dirty_levels)))),
+        )
         if self._selection_touched and not playing:
             selection = [actor.get_path_name() for actor in actors.selection()]
             eventful |= selection != self._selection
             self._selection = selection
         self._selection_touched = False
-        self.facts = replace(
-            now,
-            seen_at=time.monotonic(),
-            partitioned=partition.is_enabled() if level != before.level else before.partitioned,
-            scanning_assets=assets.registry().is_loading_assets(),
-            unsaved_levels=tuple(sorted(set(map(assets.owner_of, dirty_levels)))),
-        )
+        self._follow_events(now, by_agent)
+        eventful |= self._follow_files(now, written)
+        self.facts, self._was_dirty = now, set(dirty)
         if not by_agent and before.seen_at:
             self.dirtied_by_person |= dirty - before.unsaved
             if eventful or dirty != before.unsaved:
                 self.journal.revision += 1
 
-    def _follow_events(self, now: Facts, by_agent: bool) -> set[str]:
-        """Returns the packages that were dirty at the last look and have not been saved or loaded since."""
-        was_dirty = set(self.facts.unsaved)
+    def own_events(self) -> None:
+        """What the editor has announced during a command is no news: a snapshot may be announced as a save."""
+        if self._events:
+            self.look_after_command()
+
+    def look_after_command(self, written: Collection[str] = ()) -> None:
+        """A later look would take the command's effects for the person's."""
+        editor.insist(lambda: self.observe(by_agent=True, written=written))
+
+    def _follow_events(self, now: Facts, by_agent: bool) -> None:
         while self._events:
             saved_level, position = self._events[0]
             self._follow_undo(position)
             in_levels = [package for package, tracked in self.tracked.items() if tracked.level]
             for package in filter(self._file_changed, in_levels):
-                if saved_level or package in was_dirty:
-                    self._note_save(package, now, sure=True)
-                    was_dirty.discard(package)
-                else:
-                    self._note_save(package, now, sure=False)
+                self._note_save(package, now, sure=bool(saved_level) or package in self._was_dirty)
             if saved_level is None:
                 self._note_level_load(in_levels, by_agent)
-                was_dirty.difference_update(in_levels)
+                self._was_dirty.difference_update(in_levels)
             # The snapshots that commands take may be announced as saves too.
             if saved_level is None or not by_agent:
                 self._level_synced_ns = time.time_ns()
             self._events.popleft()
-        return was_dirty
 
     def _note_level_load(self, in_levels: list[str], by_agent: bool) -> None:
         self.journal.note({"t": "loaded", "packages": in_levels, "by_person": not by_agent})
@@ -125,7 +135,7 @@ class Watcher:
         for tracked in self.tracked.values():
             tracked.baseline = None
 
-    def _follow_files(self, now: Facts, was_dirty: set[str], written: Collection[str]) -> bool:
+    def _follow_files(self, now: Facts, written: Collection[str]) -> bool:
         changed = list(filter(self._file_changed, self.tracked))
         position = self.undo.position()
         undid = position != self.undo.order[self.undo.applied] or bool(self.undo.moves)
@@ -136,8 +146,8 @@ class Watcher:
         self._follow_undo(position)
         for package in changed:
             if package not in now.unsaved:
-                self._note_save(package, now, sure=package in written or package in was_dirty)
-        for package in (was_dirty - now.unsaved).intersection(self.tracked).difference(changed):
+                self._note_save(package, now, sure=package in written or package in self._was_dirty)
+        for package in (self._was_dirty - now.unsaved).intersection(self.tracked):
             self._note_flag_cleared(package, now, undid)
         return undid or bool(changed)
 
@@ -155,11 +165,14 @@ class Watcher:
     def _note_save(self, package: str, now: Facts, *, sure: bool) -> None:
         """`sure` is false when the file may as well have been replaced from outside, as by source control."""
         tracked = self.tracked[package]
-        readable = sure and package not in now.unsaved and self._can_read(tracked, now)
+        # A move also rewrites the files of closed levels and unloaded actors, whose values cannot be read.
+        is_closed = tracked.level and tracked.file.exists() and not packages.is_loaded(package)
+        readable = sure and package not in now.unsaved and self._can_read(tracked, now) and not is_closed
         masked = self._masked(package) if readable else []
         signature = packages.signature_of(tracked.file)
         self.journal.note({"t": "saved", "package": package, "signature": signature, "sure": sure, "masked": masked})
         tracked.synced, tracked.doubted, tracked.baseline = sure, False, None
+        self._was_dirty.discard(package)
 
     def _can_read(self, tracked: Tracked, now: Facts) -> bool:
         return tracked.level is None or (tracked.level == now.level and not now.playing)
@@ -225,6 +238,10 @@ class Watcher:
     def is_settled(self, package: str) -> bool:
         """Whether memory provably holds nothing that the file lacks."""
         return package not in self.facts.unsaved and not self.is_doubted(package)
+
+    def is_replaced(self, package: str) -> bool:
+        """Whether its file may have changed from outside the editor, as in a source control sync."""
+        return package in self.tracked and not self.tracked[package].synced
 
     def is_doubted(self, package: str) -> bool:
         tracked = self.tracked.get(package)

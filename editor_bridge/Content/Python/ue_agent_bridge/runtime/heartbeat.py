@@ -8,6 +8,8 @@ import time
 from collections import deque
 from itertools import pairwise
 
+from ..engine.core_globals import CoreGlobals
+
 STALLED_AFTER_SECONDS = 2.0
 _DIALOG_TICKS = 6
 _DIALOG_INTERVAL_SECONDS = 0.1
@@ -18,7 +20,8 @@ _NESTED_TICKS = 3
 class Heartbeat:
     """`beat` runs on the game thread, and the rest on any."""
 
-    def __init__(self) -> None:
+    def __init__(self, flags: CoreGlobals) -> None:
+        self._flags = flags
         self._frame: int | None = None
         self._ticks: deque[float] = deque(maxlen=_DIALOG_TICKS)
         """The latest ticks that carried the current frame number."""
@@ -36,7 +39,7 @@ class Heartbeat:
         was_plain = len(self._ticks) == 1
         self._has_advanced = self._frame is not None
         self._frame, self._ticks = frame, deque([now], maxlen=_DIALOG_TICKS)
-        return was_plain
+        return was_plain and not self._flags.in_slow_task
 
     def beat_if_new(self, frame: int) -> None:
         if frame != self._frame:
@@ -56,7 +59,7 @@ class Heartbeat:
         ticking = silence < STALLED_AFTER_SECONDS
         intervals = sorted(later - earlier for earlier, later in pairwise(ticks))
         is_fast = bool(intervals) and intervals[len(intervals) // 2] < _DIALOG_INTERVAL_SECONDS
-        if self._halted and ticking:
+        if (self._halted and ticking) or self._flags.at_breakpoint:
             return "halted_at_breakpoint"
         # Dialogs open over progress bars and inside commands, so they come first.
         if len(ticks) == _DIALOG_TICKS and is_fast and ticking:
@@ -65,6 +68,8 @@ class Heartbeat:
             return "running_command"
         if not self._has_advanced:
             return "starting"
+        if self._flags.in_slow_task:
+            return "slow_task"
         if not ticking:
             return "stalled"
         return "slow_task" if len(ticks) >= _NESTED_TICKS and not is_fast else "idle"

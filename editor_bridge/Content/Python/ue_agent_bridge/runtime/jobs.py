@@ -101,7 +101,14 @@ class JobBoard:
 
     def take(self, may_start: Callable[[Job], bool]) -> Job | None:
         """`may_start` is called without the lock, since it may call the engine."""
-        for job in filter(may_start, self.waiting()):
+        held_up: set[str] = set()
+        for job in self.waiting():
+            # Only a direct read may pass a job that its agent queued first.
+            if job.caller.agent in held_up and (job.handed_out or job.command.mutating):
+                continue
+            if not may_start(job):
+                held_up.add(job.caller.agent)
+                continue
             with self._changed:
                 if job in self._queue:
                     self._queue.remove(job)

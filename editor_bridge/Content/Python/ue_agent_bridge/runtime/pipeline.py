@@ -74,10 +74,15 @@ class Pipeline:
 
     def _execute(self, job: Job, context: Context) -> Generator[None, None, dict[str, Any]]:
         command = job.command
-        result = command.call(context, {name: value for name, value in job.params.items() if name not in EDIT_OPTIONS})
-        if isinstance(result, Plan):
-            result = perform(context, result)
-        elif inspect.isgenerator(result):
+        arguments = {name: value for name, value in job.params.items() if name not in EDIT_OPTIONS}
+        try:
+            result = command.call(context, arguments)
+            if isinstance(result, Plan):
+                result = perform(context, result)
+        finally:
+            if command.game_thread:
+                self._history.watcher.own_events()
+        if inspect.isgenerator(result):
             result = yield from result
             self.is_up_to_date = False
         if command.mutating:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 
 from ..commands import Effect
 from ..engine import editor, events
+from ..engine.core_globals import CoreGlobals
 from ..engine.throttle import Throttle
 from ..envelope import Envelope
 from ..history.history import History
@@ -28,7 +29,7 @@ class Pump:
         self, board: JobBoard, pipeline: Pipeline, history: History, announce: Callable[[Job | None], None]
     ) -> None:
         """`announce` is told of each job before it starts, and None after it."""
-        self.heartbeat = Heartbeat()
+        self.heartbeat = Heartbeat(CoreGlobals(events.frame_number()))
         self.running: Job | None = None
         self.person_editing = False
         self.last_call = -WATCHFUL_SECONDS + time.monotonic()
@@ -76,8 +77,6 @@ class Pump:
             self._guarded(self._chores)
             if self.running or self._board.has_waiting():
                 self._guarded(self._drain)
-            else:
-                self.person_editing = False
         finally:
             self._is_inside = False
 
@@ -97,8 +96,12 @@ class Pump:
             self._throttle.lift()
         else:
             self._throttle.put_back()
+        if self.person_editing:
+            self.person_editing = not self._history.undo.is_free()
         poll_is_due = quiet < WATCHFUL_SECONDS and now - watcher.facts.seen_at > _POLL_SECONDS
         if self._look_is_wanted or poll_is_due or watcher.has_news():
+            if self._look_is_wanted:
+                self.person_editing = not self._history.undo.is_free()
             self._look_is_wanted = False
             watcher.observe()
             self._pipeline.is_up_to_date = True
@@ -108,7 +111,6 @@ class Pump:
 
     def _drain(self) -> None:
         deadline = time.monotonic() + FRAME_BUDGET_SECONDS
-        self.person_editing = False
         while self.running or self._start_next():
             if not self._advance():
                 return
