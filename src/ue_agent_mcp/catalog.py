@@ -39,7 +39,8 @@ class Command:
 
     @property
     def runs_in_server(self) -> bool:
-        return self.name in OWN_RECORDS
+        """Whether the server answers it at once. `launch_editor` is the server's too, but it is a job."""
+        return self.name in OWN_RECORDS and self.name != "launch_editor"
 
     def public_record(self) -> Json:
         """The record as clients see it."""

@@ -8,7 +8,10 @@ from ue_agent_mcp import own_commands
 from ue_agent_mcp.arguments.calls import Call, prepare
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
-from ue_agent_mcp.envelope import Envelope, Refusal, success
+from ue_agent_mcp.envelope import Envelope, Json, Refusal, success
+from ue_agent_mcp.launching import launcher
+from ue_agent_mcp.launching.job_files import ProcessJob
+from ue_agent_mcp.launching.jobs import CLOSE, LAUNCH, ProcessJobs
 
 DEFAULT_AGENT = "cli"
 
@@ -65,10 +68,78 @@ class Dispatcher:
                 return success(own_commands.describe_command(await self.full_catalog(), **call.params))
             case "select_project":
                 return success(own_commands.select_project(self.editor.selection, **call.params))
+            case "launch_editor":
+                return await launcher.launch(self.editor, call.params, agent, as_job=False)
+            case "start_job" if call.nested[0].command.name == LAUNCH:
+                options = {key: call.params[key] for key in ("dry_run", "expected_revision") if key in call.params}
+                return await launcher.launch(self.editor, call.nested[0].params | options, agent, as_job=True)
             case "get_editor_state":
-                return await self.editor.state(call.command, call.params, caller)
+                return await self._state(call, caller)
             case "safety_check":
                 subject = built_in_catalog().get(call.params.get("operation", ""))
+                if subject and subject.name == LAUNCH:
+                    return success(own_commands.safety_check_of_launch(subject, await launcher.obstacle(self.editor)))
                 if subject and subject.runs_in_server:
                     return success(own_commands.safety_check(subject))
-        return await self.editor.call(call.command, call.params, caller)
+        _refuse_nested_launch(call)
+        try:
+            return await self._ask_the_editor(call, caller)
+        except Refusal as refusal:
+            was_absent = refusal.code == "editor_unreachable" and refusal.made_no_changes
+            if was_absent and (launch := await self._launch_under_way()):
+                raise _still_starting(launch) from None
+            raise
+
+    async def _ask_the_editor(self, call: Call, caller: Json) -> Envelope:
+        """The bridge's answer, except where a job has to outlast the bridge."""
+        jobs, params = self._process_jobs(), call.params
+        match call.command.name:
+            case "close_editor":
+                return await launcher.close(self.editor, params, caller)
+            case "start_job" if call.nested[0].command.name == CLOSE:
+                return await launcher.start_closing(self.editor, params, caller)
+            case "get_job" if jobs and (job := jobs.files.find(params["job_id"].strip())):
+                return await jobs.get_job(job, params.get("wait_seconds", 0))
+            case "cancel_job" if jobs and (job := jobs.files.find(params["job_id"].strip())):
+                return await jobs.cancel_job(job, params, caller)
+            case "list_jobs" if jobs:
+                return await jobs.list_jobs(params, caller)
+        return await self.editor.call(call.command, params, caller)
+
+    async def _state(self, call: Call, caller: Json) -> Envelope:
+        reply = await self.editor.state(call.command, call.params, caller)
+        if reply["ok"] and reply["revision"] is None and (launch := await self._launch_under_way()):
+            news: Json = {"jobs": [launch.summary()]}
+            if reply["data"]["state"] == "offline":  # a start script is not known for an editor by its name
+                reason = _still_starting(launch)
+                news |= {"state": "starting", "message": reason.message, "hint": reason.hint}
+            return {**reply, "data": reply["data"] | news}
+        return reply
+
+    def _process_jobs(self) -> ProcessJobs | None:
+        project = self.editor.selection.folder
+        return ProcessJobs(self.editor, project) if project else None
+
+    async def _launch_under_way(self) -> ProcessJob | None:
+        jobs = self._process_jobs()
+        return await jobs.launch_under_way() if jobs else None
+
+
+def _still_starting(launch: ProcessJob) -> Refusal:
+    return Refusal(
+        "editor_busy",
+        f"The editor was launched {launch.seconds:.0f} s ago, and is still starting.",
+        f"Wait for it with get_job, whose job_id is {launch.job_id}.",
+        retryable=True,
+    )
+
+
+def _refuse_nested_launch(call: Call) -> None:
+    for nested in call.nested:
+        if nested.command.name == LAUNCH:
+            raise Refusal(
+                "invalid_arguments",
+                f"{call.command.name} runs in the editor, so launch_editor cannot be part of it.",
+                "Call launch_editor directly, or as the command of start_job.",
+            )
+        _refuse_nested_launch(nested)

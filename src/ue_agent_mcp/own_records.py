@@ -6,6 +6,10 @@ DEFAULT_PAGE = 200
 
 _COMMAND = {"type": "string", "description": "The command's name.", "x-kind": "command"}
 _PARAMS = {"type": "object", "description": "Its arguments.", "x-kind": "params"}
+_EDIT_OPTIONS = {
+    "dry_run": {"type": "boolean", "description": "Preview; change nothing."},
+    "expected_revision": {"type": "integer", "description": "Refuse if the revision differs.", "minimum": 0},
+}
 
 
 def _record(
@@ -17,12 +21,13 @@ def _record(
     required: tuple[str, ...] = (),
     effect: str = "read",
     listed: bool = True,
+    domain: str = "catalog",
 ) -> Json:
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
     return {
         "name": name,
         "description": description,
-        "domain": "catalog",
+        "domain": domain,
         "listed": listed,
         "input_schema": {**schema, "required": list(required)} if required else schema,
         "effect": effect,
@@ -62,12 +67,7 @@ _RECORDS = (
     _record(
         "run_command",
         "Run any command, listed or not. The reply, the effect and what undo can take back are that command's own.",
-        {
-            "command": _COMMAND,
-            "params": _PARAMS,
-            "dry_run": {"type": "boolean", "description": "Preview; change nothing."},
-            "expected_revision": {"type": "integer", "description": "Refuse if the revision differs.", "minimum": 0},
-        },
+        {"command": _COMMAND, "params": _PARAMS, **_EDIT_OPTIONS},
         required=("command",),
         effect="control",
         example={"command": "set_transform", "params": {"actors": ["Crate"], "location": {"z": 250}}},
@@ -79,6 +79,26 @@ _RECORDS = (
         listed=False,
         example={},
     ),
+    _record(
+        "launch_editor",
+        "Start the project's editor, and answer once it takes commands. That can take minutes: collect it with "
+        "get_job. An editor that is running already is left as it is. The editor outlives this server.",
+        {
+            "headless": {"type": "boolean", "description": "No window or rendering: for batch work. Play is refused."},
+            "project": {
+                "type": "string",
+                "description": "A project's folder or .uproject, if the server has none yet.",
+                "minLength": 1,
+                "maxLength": 1000,
+            },
+            **_EDIT_OPTIONS,
+        },
+        effect="control",
+        listed=False,
+        domain="editor",
+        example={"headless": True},
+    )
+    | {"destructive": False},
 )
 
 OWN_RECORDS = {record["name"]: record for record in _RECORDS}

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from collections.abc import Callable
 from typing import Any
 
 import anyio
@@ -10,7 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ue_agent_mcp import __version__
+from ue_agent_mcp import __version__, prompts, resources
 from ue_agent_mcp.catalog import Command, built_in_catalog, public_schema
 from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
 from ue_agent_mcp.envelope import render
@@ -28,7 +29,7 @@ Every reply is {ok, revision, data, error}. On an error, follow error.hint; erro
 editor_busy: the call did not run and will not. Often the person has to close a dialog; tell them rather than loop.
 still_running: never repeat the call; collect it with get_job. Begin slow work with start_job.
 Not every command is a tool: find_commands searches them all, describe_command shows the arguments, and run_query \
-(reads) or run_command runs one.
+(reads) or run_command runs one. If the editor is offline, run_command can run launch_editor.
 Name actors by id or label, and assets like /Game/Props/M_Crate. Lengths are in centimetres, angles in degrees; Z is up.
 """
 
@@ -37,6 +38,11 @@ PROGRESS_SECONDS = 1.0
 
 def build_server(dispatcher: Dispatcher, agent: str | None = None) -> Server[Any]:
     """A server for both protocol eras. `agent` overrides the name that the client gives."""
+    return server_for(lambda context: (dispatcher, agent or _client_name(context)))
+
+
+def server_for(identify: Callable[[ServerRequestContext[Any]], tuple[Dispatcher, str]]) -> Server[Any]:
+    """`identify` gives a request's dispatcher and its agent's name."""
 
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_tool(command) for command in built_in_catalog() if command.listed])
@@ -44,9 +50,10 @@ def build_server(dispatcher: Dispatcher, agent: str | None = None) -> Server[Any
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        dispatcher, agent = identify(context)
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_report_progress, context, params.name)
-            envelope = await dispatcher.call(params.name, params.arguments, agent or _client_name(context))
+            envelope = await dispatcher.call(params.name, params.arguments, agent)
             tasks.cancel_scope.cancel()
         text = render(envelope)
         return types.CallToolResult(
@@ -55,8 +62,38 @@ def build_server(dispatcher: Dispatcher, agent: str | None = None) -> Server[Any
             is_error=not envelope["ok"],
         )
 
+    async def list_resources(context: ServerRequestContext[Any], params: object) -> types.ListResourcesResult:
+        return resources.list_resources()
+
+    async def list_templates(context: ServerRequestContext[Any], params: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])  # clients ask whoever has resources
+
+    async def read_resource(
+        context: ServerRequestContext[Any], params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await resources.read_resource(params.uri, *identify(context), context.protocol_version)
+
+    async def list_prompts(context: ServerRequestContext[Any], params: object) -> types.ListPromptsResult:
+        return prompts.list_prompts()
+
+    async def get_prompt(
+        context: ServerRequestContext[Any], params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        return prompts.get_prompt(params.name, params.arguments or {})
+
     return Server(
-        "ue-agent", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+        "ue-agent",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        # No argument is mirrored in an HTTP header, so the SDK need not list the tools to check each call.
+        get_tool_input_schema=lambda name: None,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
+        on_read_resource=read_resource,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
 
 

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -10,6 +11,8 @@ def benches(tmp_path, tmp_path_factory, monkeypatch):
     # Each editor imports the bridge afresh, and compiling it would be most of a test's time.
     monkeypatch.setattr(sys, "pycache_prefix", str(tmp_path_factory.getbasetemp() / "bytecode"))
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    # An editor in this process never loses power.
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     benches = Benches(tmp_path)
     yield benches
     benches.stop()

@@ -10,7 +10,10 @@ import time
 import uuid
 from http.client import HTTPConnection
 
+import anyio
+
 from in_process import InProcess
+from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.dispatcher import Dispatcher
 from ue_agent_mcp.editor.selection import ProjectSelection
 from ue_agent_mcp.envelope import render
@@ -23,6 +26,10 @@ INTENSITY = "light_component.intensity"
 MATERIAL = "static_mesh_component.override_materials[0]"
 
 INJECTED = "An injected fault."
+
+# These start or end the editor's process, so they cannot be tried on one that runs in the test's own.
+PROCESS_DOMAIN = "editor"
+IN_PROCESS_COMMANDS = [command for command in built_in_catalog() if command.domain != PROCESS_DOMAIN]
 
 FLIPPED = {name: not default for name, (default, _) in list_switches().items()}
 BOTH_WAYS = {"default": {}, "flipped": {"engine": "5.8", "switches": FLIPPED}}
@@ -190,7 +197,7 @@ class Sent:
 
 
 class _Link:
-    """What the server's dispatcher takes for its editor client. It never suspends, so it needs no event loop."""
+    """What the server's dispatcher takes for its editor client. It runs frames while it waits."""
 
     def __init__(self, bench):
         self._bench = bench
@@ -245,11 +252,7 @@ class Bench(InProcess):
         return sent.reply()
 
     def call(self, command, /, agent="pytest", read_only=False, **params):
-        try:
-            Dispatcher(_Link(self), read_only).call(command, params, agent).send(None)
-        except StopIteration as ended:
-            return json.loads(render(ended.value))
-        raise AssertionError("The dispatcher waited for an event loop.")
+        return json.loads(render(anyio.run(Dispatcher(_Link(self), read_only).call, command, params, agent)))
 
     def editor_state(self):
         return self.ok("get_editor_state")

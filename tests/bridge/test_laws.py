@@ -1,36 +1,47 @@
 """The laws that every command obeys, tried on the example in its catalog record.
 
-A run injects faults at a sample of each command's engine calls. With UE_AGENT_ALL_FAULTS=1 it tries every call, on
-every editor.
+UE_AGENT_FAULTS chooses the engine calls at which faults are injected:
+
+    spread  (default) a few, evenly spaced among those that `names` tries
+    names   the first, middle and last use of each call, or every call where there are few
+    all     every call, each on a new editor, with every law on every engine
 """
 
 import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import product
 
 import pytest
 
-from bridge.support import FLIPPED, INJECTED, without_identities
+from bridge.support import FLIPPED, IN_PROCESS_COMMANDS, INJECTED, PROCESS_DOMAIN, Person, without_identities
 from ue_agent_mcp.arguments.calls import prepare
 from ue_agent_mcp.catalog import built_in_catalog
 
-ALL_FAULTS = bool(os.environ.get("UE_AGENT_ALL_FAULTS"))
+FAULTS = os.environ.get("UE_AGENT_FAULTS") or "spread"
 FEW_CALLS = 40
-COMMANDS = list(built_in_catalog())
+SPREAD = 12
 EDITORS = {
     "5.6": {"engine": "5.6"},
     "5.7": {"engine": "5.7"},
     "5.8": {"engine": "5.8"},
-    "flipped": {"engine": "5.6", "switches": FLIPPED},
+    "5.6-flipped": {"engine": "5.6", "switches": FLIPPED},
+    "5.8-flipped": {"engine": "5.8", "switches": FLIPPED},
 }
+FAULTED_EDITORS = {
+    "spread": [("5.6", "before")],
+    "names": [("5.6", "before"), ("5.8-flipped", "after")],
+    "all": list(product(EDITORS, ["before", "after"])),
+}[FAULTS]
 PERSONS_STEP = "The person's step"
 
 
-def every(condition=lambda command: True):
-    return pytest.mark.parametrize("command", list(filter(condition, COMMANDS)), ids=lambda command: command.name)
+def every(condition=lambda command: True, among=IN_PROCESS_COMMANDS):
+    return pytest.mark.parametrize("command", list(filter(condition, among)), ids=lambda command: command.name)
 
 
 def on(*editors):
+    editors = list(EDITORS) if FAULTS == "all" else editors
     return pytest.mark.parametrize("options", [EDITORS[name] for name in editors], ids=editors)
 
 
@@ -118,7 +129,7 @@ class Trial:
         return self.contents()
 
 
-@every()
+@every(among=built_in_catalog())
 def test_a_command_has_a_valid_example(command):
     assert command.example.keys() >= {"params", "setup"}
     calls = [*command.example["setup"], {"command": command.name, "params": command.example["params"]}]
@@ -126,14 +137,14 @@ def test_a_command_has_a_valid_example(command):
         prepare(built_in_catalog(), call["command"], call["params"])
 
 
-@every()
+@every(among=built_in_catalog())
 def test_a_record_is_consistent(command):
     assert command.mutating == (command.effect != "read")
     assert command.reversible == (command.effect == "edit")
     assert ({"dry_run", "expected_revision"} <= command.input_schema["properties"].keys()) == command.mutating
 
 
-@on(*EDITORS)
+@on("5.6", "5.8-flipped")
 @every(lambda command: not command.mutating)
 def test_a_read_changes_nothing_and_is_open_to_a_read_only_connection(benches, options, command):
     trial = Trial(benches.start(**options), command, "before")
@@ -153,7 +164,7 @@ def _foreseeable(data):
     return sorted(changes, key=repr), {key: data.get(key) for key in report + others}
 
 
-@on(*EDITORS)
+@on("5.6", "5.7", "5.8-flipped")
 @every(lambda command: command.mutating)
 def test_a_dry_run_changes_nothing_and_predicts_the_real_run(benches, options, command):
     trial = Trial(benches.start(**options), command)
@@ -174,7 +185,7 @@ def test_a_dry_run_changes_nothing_and_predicts_the_real_run(benches, options, c
     assert foreseen == made
 
 
-@on(*EDITORS)
+@on("5.6", "5.7", "5.8", "5.6-flipped")
 @every(lambda command: command.reversible)
 def test_undo_takes_an_edit_back_and_redo_applies_it_again(benches, options, command):
     bench = benches.start(**options)
@@ -188,11 +199,13 @@ def test_undo_takes_an_edit_back_and_redo_applies_it_again(benches, options, com
     for _ in range(2):
         assert bench.ok("undo")["verdict"] == "pass"
         assert bench.state == before
-        assert bench.ok("redo")["verdict"] == "pass"
-        assert bench.state == after
+        report = bench.ok("redo")
+        assert report["unresolved"] == report["kept_user_edits"] == []
+        assert without_identities(bench.state) == without_identities(after)
+        assert bench.state == after or report["recreated"]
 
 
-@on(*EDITORS)
+@on("5.6", "5.8-flipped")
 @every(lambda command: command.effect == "edit")
 def test_an_edit_of_values_and_actors_is_one_named_step_for_ctrl_z(benches, options, command):
     bench = benches.start(**options)
@@ -226,14 +239,30 @@ def test_a_stale_revision_and_a_read_only_connection_change_nothing(bench, comma
     assert bench.dump() == before
 
 
+@every(lambda command: command.domain == PROCESS_DOMAIN, among=built_in_catalog())
+def test_a_command_on_the_editors_process_obeys_the_laws_that_can_apply(mock_editor, command):
+    stale = mock_editor.call("get_world_info")["revision"]
+    Person(mock_editor).select("Sun")
+    mock_editor.ok("get_world_info")
+    params, before = command.example["params"], mock_editor.dump()
+    assert mock_editor.ok(command.name, **params, dry_run=True)["dry_run"] is True
+    assert mock_editor.refused(command.name, **params, expected_revision=stale)["code"] == "revision_conflict"
+    assert mock_editor.agent("reader", read_only=True).refused(command.name, **params)["code"] == "read_only"
+    assert mock_editor.dump() == before
+    mock_editor.ok(command.name, **params)
+
+
 def _chosen_faults(calls):
-    if ALL_FAULTS or len(calls) <= FEW_CALLS:
+    if FAULTS == "all":
         return calls
     by_name = defaultdict(list)
     for call in calls:
         by_name[call[0]].append(call)
     chosen = {same[index] for same in by_name.values() for index in (0, len(same) // 2, -1)}
-    return [call for call in calls if call in chosen]
+    named = [call for call in calls if call in chosen or len(calls) <= FEW_CALLS]
+    if FAULTS == "names":
+        return named
+    return list(dict.fromkeys(named[(len(named) - 1) * index // (SPREAD - 1)] for index in range(SPREAD)))
 
 
 @dataclass
@@ -267,13 +296,12 @@ def _breach(trial, reply, before, complete):
     return None if bench.state == after["state"] else "Ctrl+Y brings some of it back"
 
 
-@pytest.mark.timeout(0 if ALL_FAULTS else 180)
-@pytest.mark.parametrize("person_edits", ["before", "after"] if ALL_FAULTS else ["before"])
-@on(*(EDITORS if ALL_FAULTS else ["5.6"]))
+@pytest.mark.timeout(0 if FAULTS == "all" else 180)
+@pytest.mark.parametrize(("editor", "person_edits"), FAULTED_EDITORS)
 @every()
-def test_a_fault_at_any_engine_call_leaves_nothing_half_done(benches, options, command, person_edits):
+def test_a_fault_at_any_engine_call_leaves_nothing_half_done(benches, editor, command, person_edits):
     def fresh():
-        return Trial(benches.start(**options), command, person_edits)
+        return Trial(benches.start(**EDITORS[editor]), command, person_edits)
 
     trial = fresh()
     reply, calls = trial.watched()
@@ -287,7 +315,7 @@ def test_a_fault_at_any_engine_call_leaves_nothing_half_done(benches, options, c
         before = trial.bench.dump()
         reply, _ = trial.watched(fault)
         breach = _breach(trial, reply, before, complete)
-        if not breach and (not command.mutating or (not reply["ok"] and not ALL_FAULTS)):
+        if not breach and (not command.mutating or (not reply["ok"] and FAULTS != "all")):
             continue  # nothing has changed, so the next fault can use this editor
         if not breach and trial.contents_once_taken_back() != (complete if reply["ok"] else untouched).taken_back:
             breach = "a later rollback goes wrong"

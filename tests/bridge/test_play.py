@@ -2,8 +2,7 @@
 
 import pytest
 
-from bridge.support import DEMO, MI_CRATE
-from ue_agent_mcp.catalog import built_in_catalog
+from bridge.support import DEMO, IN_PROCESS_COMMANDS, MI_CRATE
 
 
 def is_playing(bench):
@@ -28,7 +27,7 @@ def test_every_command_works_in_play_or_blames_play_as_safety_check_foretold(ben
     bench.ok("begin_agent_session")
     bench.dim("Lamp", 1)
     bench.person.run("levels.editor_request_begin_play()")
-    for command in built_in_catalog():
+    for command in IN_PROCESS_COMMANDS:
         if "no_play" in command.needs:
             assert bench.ok("safety_check", operation=command.name)["verdict"] == "unsafe"
             error = bench.refused_cleanly(command.name, **command.example["params"])

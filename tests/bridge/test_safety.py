@@ -4,8 +4,7 @@ import os
 
 import pytest
 
-from bridge.support import DEMO, OTHER
-from ue_agent_mcp.catalog import built_in_catalog
+from bridge.support import DEMO, IN_PROCESS_COMMANDS, OTHER
 
 
 def failing(checks):
@@ -13,7 +12,7 @@ def failing(checks):
 
 
 def test_every_command_is_safe_in_an_idle_editor(bench):
-    for command in built_in_catalog():
+    for command in IN_PROCESS_COMMANDS:
         bench.tick()
         answer = bench.ok("safety_check", operation=command.name)
         assert (answer["operation"], answer["registered"]) == (command.name, True)

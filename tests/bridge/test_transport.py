@@ -10,6 +10,7 @@ import pytest
 
 from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.mock_editor.editor import Editor
+from ue_agent_mcp.own_records import OWN_RECORDS
 
 DELETE = ("delete_actors", {"actors": ["Crate"]})
 
@@ -29,7 +30,7 @@ def test_hello_and_the_catalog_describe_this_bridge(bench):
     assert (hello["instance"], hello["project"]) == (bench.discovery["instance"], bench.discovery["project"])
     assert hello["catalog_hash"] == built_in_catalog().hash
     names = {record["name"] for record in bench.request("GET", "/v1/catalog").reply()["commands"]}
-    assert names == {command.name for command in built_in_catalog() if not command.runs_in_server}
+    assert names == {command.name for command in built_in_catalog()} - OWN_RECORDS.keys()
 
 
 @pytest.mark.parametrize("authorization", [None, "", "Bearer", "Bearer wrong", "Bearer é"])

@@ -32,6 +32,7 @@ class Play:
         self.sessions = []
         self.session = None
         self._sessions_that_undid = set()
+        self._batches = set()
         self._rig = Rig(**self.setup)
         self.start = self.now = self._rig.look()
         self.known = Provenance(self.now)
@@ -87,6 +88,8 @@ class Play:
                 self.known.loaded(self.now, {before.level})
             else:
                 self.known.agent_edited(self.now, self.session, reply["data"]["step"])
+            if command == "batch" and reply["data"]["step"]:
+                self._batches.add(reply["data"]["step"])
             self.known.follow_files(before, self.now)
         return reply
 
@@ -172,6 +175,7 @@ class Play:
         return data
 
     def _judge(self, before, data, wanted, may_replay=False):
+        self.known.reveal_batched_edits(before, self.now, self._batches)
         take_back = oracle.TakeBack(self.known, before, self.now, data, wanted, may_replay)
         take_back.require_nothing_lost()
         self.known.taken_back(self.now, self.session)

@@ -118,7 +118,16 @@ class Provenance:
                 value = changed[key] if key in changed else value_of(self.memory[key])
                 if thing or key[1] == EXISTS:
                     # A reference to something that was never saved loads as null.
-                    self.memory[key] = having(value, self.disk[key]) or self._write(key, value, NOBODY)
+                    found = having(value, self.disk[key] | self.memory[key])
+                    self.memory[key] = found or self._write(key, value, NOBODY)
+
+    def reveal_batched_edits(self, before, now, batches):
+        """A batch may edit an actor and then delete it. No snapshot shows that edit until the actor is back."""
+        for key, value in self.memory.differences(now.memory).items():
+            if key[0] in before.memory or key[1] == EXISTS or having(value, beneath(self.memory[key], AGENT)):
+                continue
+            for deletion in (write for write in self.memory[key[0], EXISTS] if write.step in batches):
+                self.memory[key] = self._write(key, value, AGENT, session=deletion.session, step=deletion.step)
 
     def taken_back(self, now, session):
         changed = self.memory.differences(now.memory)

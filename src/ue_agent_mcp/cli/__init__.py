@@ -15,9 +15,13 @@ from ue_agent_mcp import __version__
 PROGRAM = "ue-agent-mcp"
 SUBCOMMANDS = {
     "serve": "Run the MCP server on standard input and output. This is the default.",
+    "install": "Put the plugin into a project, and register the server with your MCP clients.",
+    "uninstall": "Take back what install did.",
+    "doctor": "Check each link from a client to the editor, and say how to fix the first broken one.",
     "call": "Run one command in the editor, and print its reply as JSON.",
     "approve": "Allow the permanent operation that an agent has asked for.",
     "deny": "Refuse the permanent operation that an agent has asked for.",
+    "selftest": "Try the bridge's assumptions and commands in your editor, on a scratch level.",
     "catalog": "List all commands.",
     "mock": "Run the mock editor, with its console on standard input and output.",
     "demo": "Watch an MCP client do a job on the mock editor and take it back.",

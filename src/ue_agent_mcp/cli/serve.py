@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+import socket
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -9,8 +10,9 @@ from pathlib import Path
 
 import anyio
 
+from ue_agent_mcp.agent_keys import KeyFileError, key_for, stored_keys
 from ue_agent_mcp.cli import add_project_option
-from ue_agent_mcp.dispatcher import Dispatcher
+from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.editor.discovery import project_folder
 from ue_agent_mcp.mock_process import MockEditorError, MockProcess
@@ -22,23 +24,71 @@ def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("--agent", help="the agent's name in the history (default: the MCP client's name)")
     parser.add_argument("--read-only", action="store_true", help="refuse every command that is not a read")
     parser.add_argument("--no-checkpoints", action="store_true", help="take no automatic checkpoints")
+    parser.add_argument(
+        "--http",
+        type=_port,
+        metavar="PORT",
+        help="serve streamable HTTP on 127.0.0.1 instead of stdio; each agent sends its key (0 takes any free port)",
+    )
     options = parser.parse_args(arguments)
     with ExitStack() as cleanup:
-        if options.mock:
-            try:
+        try:
+            listener = None if options.http is None else cleanup.enter_context(_listen(options.http))
+            keys = "" if listener is None else _prepare_keys(options.agent)
+            if options.mock:
                 options.project = _start_mock(options.project, cleanup)
-            except MockEditorError as error:
-                print(error, file=sys.stderr)
-                return 1
-        anyio.run(_serve, options)
+        except (MockEditorError, KeyFileError) as error:
+            print(error, file=sys.stderr)
+            return 1
+        if listener is None:
+            anyio.run(_serve_stdio, options)
+        else:
+            anyio.run(_serve_http, options, listener, keys)
     return 0
 
 
-async def _serve(options: argparse.Namespace) -> None:
+def _dispatcher(options: argparse.Namespace) -> Dispatcher:
+    return Dispatcher(EditorClient(options.project), options.read_only, not options.no_checkpoints)
+
+
+async def _serve_stdio(options: argparse.Namespace) -> None:
     from ue_agent_mcp.server import serve_stdio  # the SDK takes a second to import, which --help is spared
 
-    async with EditorClient(options.project) as editor:
-        await serve_stdio(Dispatcher(editor, options.read_only, not options.no_checkpoints), options.agent)
+    dispatcher = _dispatcher(options)
+    async with dispatcher.editor:
+        await serve_stdio(dispatcher, options.agent)
+
+
+async def _serve_http(options: argparse.Namespace, listener: socket.socket, keys: str) -> None:
+    from ue_agent_mcp.http_server import serve_http, url_of
+
+    print(f"Serving MCP at {url_of(listener)}\n{keys}", file=sys.stderr, flush=True)
+    await serve_http(listener, lambda: _dispatcher(options))
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
+    return int(text)
+
+
+def _listen(port: int) -> socket.socket:
+    from ue_agent_mcp.http_server import PortError, listen
+
+    try:
+        return listen(port)
+    except PortError as error:
+        sys.exit(str(error))
+
+
+def _prepare_keys(agent: str | None) -> str:
+    """Sees that someone can connect, and says how. The keys themselves stay out of logs."""
+    if agent is not None or not stored_keys()[0]:
+        key_for(DEFAULT_AGENT if agent is None else agent)
+    keys, problems = stored_keys()
+    lines = [f"The key of {key.agent} is in {key.file}" for key in keys]
+    usage = "Clients send `Authorization: Bearer KEY`. `ue-agent-mcp key NAME` prints an agent's key, or makes one."
+    return "\n".join([*lines, *problems, usage])
 
 
 def _start_mock(project: str | None, cleanup: ExitStack) -> Path:

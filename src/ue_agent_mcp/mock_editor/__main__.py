@@ -1,10 +1,14 @@
-"""`python -m ue_agent_mcp.mock_editor`: the mock editor without the rest of the command line."""
+"""`python -m ue_agent_mcp.mock_editor`: the mock editor without the rest of the command line.
+
+Given a .uproject first, it stands in for the engine's executable and takes the engine's flags.
+"""
 
 import argparse
 import sys
 from pathlib import Path
 
 from . import main
+from .process import run_as_executable
 
 
 def _switch(text: str) -> tuple[str, bool]:
@@ -15,6 +19,8 @@ def _switch(text: str) -> tuple[str, bool]:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:] and sys.argv[1].endswith(".uproject") and not sys.argv[1].startswith("-"):
+        sys.exit(run_as_executable(Path(sys.argv[1]), sys.argv[2:]))
     parser = argparse.ArgumentParser(prog="python -m ue_agent_mcp.mock_editor", description="Run the mock editor.")
     parser.add_argument("--project", type=Path, required=True, help="an empty or missing folder, or a mock project")
     parser.add_argument("--engine", default="5.6", help="5.6, 5.7 or 5.8")

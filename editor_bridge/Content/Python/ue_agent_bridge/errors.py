@@ -58,11 +58,16 @@ def as_refusal(error: Exception) -> Refusal:
     return engine_error(f"{type(error).__name__}: {error}")
 
 
-def near_matches(wanted: str, candidates: Iterable[str], limit: int = 8) -> list[str]:
-    """The candidates that someone who typed `wanted` may have meant: all of them, if they are few and none is close."""
+def near_matches(wanted: str, candidates: Iterable[str]) -> list[str]:
+    """The close matches, or all the candidates if they are few and none is close."""
+    known = sorted(set(candidates))
+    return close_matches(wanted, known) or (known if len(known) <= MAX_ALLOWED else [])
+
+
+def close_matches(wanted: str, candidates: Iterable[str], limit: int = 8) -> list[str]:
+    """The candidates that someone who typed `wanted` may have meant."""
     by_folded = {candidate.casefold(): candidate for candidate in candidates}
     folded = wanted.casefold()[:200]
     close = difflib.get_close_matches(folded, by_folded, n=limit, cutoff=0.6)
     containing = [name for name in by_folded if folded and folded in name]
-    matches = [by_folded[name] for name in dict.fromkeys(close + containing)][:limit]
-    return matches or (sorted(by_folded.values()) if len(by_folded) <= MAX_ALLOWED else [])
+    return [by_folded[name] for name in dict.fromkeys(close + containing)][:limit]

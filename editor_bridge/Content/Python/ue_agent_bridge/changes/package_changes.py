@@ -61,6 +61,10 @@ class RestorePackages(Change):
             levels.require_no_stray_map()
 
     def apply(self, store: Store) -> Self:
+        # Going on is harmless, while going back would have to save the unsaved work that it brings back.
+        return editor.insist(lambda: self._replace_packages(store))
+
+    def _replace_packages(self, store: Store) -> Self:
         if self.reopen:
             # Reloading the open level in place would first save its other unsaved packages.
             levels.close_level()

@@ -7,7 +7,6 @@ from typing import Any
 import unreal
 
 from ..engine import addressing, identity, plain, references, slots
-from ..errors import Refusal
 from .actor_changes import RemoveActor
 from .change import Change, subject_of
 from .value_changes import SetValue
@@ -18,12 +17,11 @@ def set_values(thing: unreal.Object, values: Mapping[str, Any]) -> list[SetValue
     subject = subject_of(thing)
     changes: dict[str, SetValue] = {}
     for path, given in values.items():
-        for wanted in addressing.assignments(thing, path, given):
+        planned = {slot: change.after for slot, change in changes.items()}
+        for wanted in addressing.assignments(thing, path, given, planned):
             before = slots.read(thing, wanted.slot)
             if wanted.value == before:
                 continue
-            if wanted.slot in changes:
-                raise Refusal("validation", f"{wanted.name} is given more than once.", "Give its whole value once.")
             changes[wanted.slot] = SetValue(
                 **subject,
                 slot=wanted.slot,
@@ -51,7 +49,7 @@ def set_transforms(chosen: Sequence[unreal.Actor], wanted: Mapping[str, Mapping[
             slot = slots.transform_slot(actor, part)
             before = world[part] if depth else slots.read(actor, slot)
             after = {**before, **{axis: float(value) for axis, value in axes.items()}}
-            if after != before or (depth and len(chosen) > 1):
+            if not plain.same(after, before, 1e-9) or (depth and len(chosen) > 1):
                 in_world = part if depth else ""
                 changes.append(SetValue(**subject, slot=slot, name=part, before=before, after=after, in_world=in_world))
     return changes

@@ -10,7 +10,19 @@ from ..engine import actors as level_actors
 from ..engine import addressing, assets, classes, clipboard, editor, identity, partition, slots, spelling
 from ..errors import Refusal
 from ..guards.preconditions import ACTOR_PASTE, NO_PLAY
-from .arguments import ActorNames, Cursor, Limit, Location, Name, Rotation, Scale, Where, chosen_actors, page
+from .arguments import (
+    ActorNames,
+    Cursor,
+    Limit,
+    Location,
+    Name,
+    Rotation,
+    Scale,
+    Where,
+    chosen_actors,
+    conditions,
+    page,
+)
 from .context import Context
 from .declare import Effect, Example, Plan, command
 from .schema import Arg
@@ -28,7 +40,7 @@ def list_actors(
 ) -> dict[str, Any]:
     """Lists the open level's actors, with their ids, labels and classes."""
     context.warnings += partition.coverage_notes()
-    found = level_actors.matching({name: value for name, value in (where or {}).items() if value != ""})
+    found = level_actors.matching(conditions(where))
 
     def show(actor: unreal.Actor) -> dict[str, Any]:
         return {**level_actors.summary(actor), "level": level_actors.sublevel_of(actor)}
@@ -76,7 +88,7 @@ def spawn_actor(
     scale: Scale | None = None,
     folder: Annotated[str | None, Arg("Outliner folder.")] = None,
 ) -> Plan:
-    """Adds an actor to the open level."""
+    """Adds an actor to the open level. A dry run cannot tell whether a class is abstract."""
     placement: dict[str, Any] = {
         part: _UNTOUCHED[part] | axes for part, axes in _given_axes(location, rotation, scale).items()
     }
@@ -107,7 +119,8 @@ def _spawn_source(name: str) -> str:
     is_class = classes.native(name) or spelling.object_path(name).startswith("/Script/")
     entry = None if is_class else assets.require(name) if "/" in name else assets.look_up(name)
     if entry is None or entry.asset_class.endswith("Blueprint"):
-        return classes.resolve(name, unreal.Actor).get_path_name()
+        with assets.suggested_for(name):
+            return classes.resolve(name, unreal.Actor).get_path_name()
     # The editor places a material as a decal, or not at all, and neither is what a caller means.
     if entry.asset_class.startswith(("Material", "Texture", "DataTable", assets.LEVEL_CLASS)):
         raise Refusal(

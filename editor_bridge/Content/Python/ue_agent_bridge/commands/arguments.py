@@ -60,10 +60,15 @@ _Where = TypedDict(
 Where = Annotated[_Where, Arg("Actors that meet all of these.")]
 
 
+def conditions(where: Where | None) -> dict[str, Any]:
+    """Those that say something. A blank folder would match every actor outside all folders."""
+    return {name: value for name, value in (where or {}).items() if str(value).strip(" \t\r\n/\\")}
+
+
 def require_one_selector(names_argument: str, names: Sequence[str] | None, where: Where | None) -> None:
     if names is not None and where:
         raise Refusal("invalid_arguments", f"Both `{names_argument}` and `where` are given.", "Give one of them.")
-    if names is None and not (where and all(value != "" for value in where.values())):
+    if names is None and not (where and conditions(where) == where):
         raise Refusal(
             "invalid_arguments",
             f"Neither `{names_argument}` nor a condition in `where` says what to change.",

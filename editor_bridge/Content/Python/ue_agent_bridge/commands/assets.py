@@ -102,7 +102,7 @@ def save_plan(context: Context, paths: set[str]) -> Plan:
 def _source_and_destination(asset_path: str, destination: str) -> tuple[str, str]:
     source = project_assets.path_of(project_assets.resolve(asset_path, unreal.Object))
     path = spelling.package_path(destination)
-    if destination.rstrip().endswith(("/", "\\")) or path in project_assets.folders():
+    if destination.rstrip().endswith(("/", "\\")) or project_assets.folder_named(path):
         path += "/" + source.rpartition("/")[2]
     return source, project_assets.new_path(path)
 

@@ -73,6 +73,7 @@ def _blame(error: Exception, index: int, name: str) -> Refusal:
 def _admitted(context: Context, index: int, call: Call) -> Command:
     try:
         found = find_command(call["command"])
+        found.require_access(context.caller.read_only)
         if not found.in_batch:
             raise Refusal(
                 "validation",

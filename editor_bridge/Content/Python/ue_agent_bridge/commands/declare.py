@@ -67,6 +67,19 @@ class Command:
     def mutating(self) -> bool:
         return self.effect is not Effect.READ
 
+    @property
+    def needs_write_access(self) -> bool:
+        """A job or a batch is judged by the commands that it carries."""
+        return self.mutating and self.name not in ("start_job", "batch")
+
+    def require_access(self, read_only: bool) -> None:
+        if read_only and self.needs_write_access:
+            raise Refusal(
+                "read_only",
+                f"This connection is read-only, and {self.name} is not a read.",
+                "The person can restart the server without --read-only.",
+            )
+
     def call(self, context: Any, params: Mapping[str, Any]) -> Any:
         arguments = {name + "_" * keyword.iskeyword(name): value for name, value in params.items()}
         try:

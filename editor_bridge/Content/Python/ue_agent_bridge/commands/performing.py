@@ -46,7 +46,7 @@ def checkpoint_if_due(context: Context) -> None:
 
 
 def check(context: Context, plan: Plan) -> None:
-    context.history.sightings.require_no_conflict(context.agent, plan.changes, context.seen)
+    context.history.sightings.require_no_conflict(context.agent, plan.changes, context.written)
     check_plan(plan.changes, context.history.store)
 
 
@@ -54,6 +54,7 @@ def apply(context: Context, plan: Plan, step: OpenStep) -> list[Change]:
     applied = step.apply(plan.changes)
     stored = {change.key: change.after for change in applied if isinstance(change, SetValue)}
     context.seen |= stored
+    context.written.update(stored)
     context.warnings += _adjustments(plan.changes, stored)
     return applied
 

@@ -32,7 +32,8 @@ def _resolve_targets(names: Sequence[str]) -> list[unreal.Object]:
                 target = directory.look_up(name)
             except Refusal as refusal:
                 if refusal.code == "ambiguous" or not assets.look_up(name):
-                    raise
+                    with assets.suggested_for(name):
+                        raise
                 target = assets.resolve(name, unreal.Object)
         found[target.get_path_name()] = target
     return list(found.values())

@@ -42,7 +42,7 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
     # What is not in the catalog is judged as an edit.
     needs = found.needs if found else [NO_PLAY]
     mutating = found.mutating if found else True
-    barred = context.caller.read_only and mutating and (found is None or found.name != "start_job")
+    barred = context.caller.read_only and (found is None or found.needs_write_access)
     guards = [
         _guard(
             "pie_active",

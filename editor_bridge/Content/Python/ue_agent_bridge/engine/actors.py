@@ -80,7 +80,7 @@ class Directory:
     def look_up(self, name: str) -> unreal.Actor:
         if editor.is_playing():
             raise editor.playing_refusal()
-        as_id = name.strip().strip("{}").replace("-", "").upper()
+        as_id = name.strip().partition(" (")[0].strip("{}").replace("-", "").upper()
         if identity.ID_PATTERN.fullmatch(as_id) and (found := identity.find(identity.first_ids.get(as_id, as_id))):
             return found
         matches = self._by_label[name] if self.has_label(name) else self._loosely(name)

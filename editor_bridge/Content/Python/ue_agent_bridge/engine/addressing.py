@@ -1,14 +1,14 @@
 """From a property path as an agent writes it, such as `light_component.intensity`, to slots."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import unreal
 
 from ..errors import Refusal, near_matches
-from . import actors, conversion, parameters, plain, reflection, slots, spelling
+from . import actors, assets, conversion, parameters, plain, reflection, slots, spelling
 
 _ACTOR_SLOTS = {"label": slots.LABEL, "actorlabel": slots.LABEL, "folder": slots.FOLDER, "folderpath": slots.FOLDER}
 _MAX_LABEL = 1023
@@ -45,7 +45,9 @@ def components(actor: unreal.Actor) -> dict[str, unreal.Object]:
     """Each component under the name that replies use: the actor's property for it where there is one."""
     by_object_name: dict[str, unreal.Object] = dict(actors.components_of(actor))
     named = {}
-    for found in sorted(reflection.properties_of(type(actor)).values(), key=lambda p: (p.writable, len(p.name))):
+    for found in sorted(
+        reflection.properties_of(type(actor)).values(), key=lambda p: (p.name == "root_component", len(p.name))
+    ):
         if reflection.python_type(found.type, unreal.ActorComponent):
             component: Any = actor.get_editor_property(found.name)
             if component is not None and component.get_name() in by_object_name:
@@ -190,21 +192,25 @@ def _split(slot: str, type_name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield from _split(f"{slot}.{name}", field.type, value[name])
 
 
-def assignments(thing: unreal.Object, path: str, given: Any) -> list[Assignment]:
-    """What each slot must hold for the property to have the given value."""
+def assignments(thing: unreal.Object, path: str, given: Any, planned: Mapping[str, Any]) -> list[Assignment]:
+    """What each slot must hold for the property to have the given value. `planned` has this call's earlier values."""
     if isinstance(thing, unreal.Actor) and (slot := _ACTOR_SLOTS.get(spelling.fold(path))):
         name = slot.partition(":")[2]
         return [Assignment(slot, name, label(given) if slot == slots.LABEL else folder(given or ""))]
     if parameter := _parameter(thing, path):
-        return [_override(thing, *parameter, given)]
+        return _override(thing, *parameter, given)
     place = _locate(thing, path)
     before = plain.to_plain(place.value, place.type)
     if not place.inside and given == plain.for_display(before) and not isinstance(given, bool):
         return []
-    wanted = _placed(before, place.inside, given, place.type, path)
+    if place.slot in planned and not place.inside:
+        raise Refusal("validation", f"{place.name} is given more than once.", "Give its whole value once.")
+    wanted = _placed(planned.get(place.slot, before), place.inside, given, place.type, path)
     after = plain.to_plain(conversion.to_engine(wanted, place.type, place.name, place.value), place.type)
     if not plain.same(before, after):
         _require_settable(thing, place)
+        if place.slot == ":parent" and isinstance(thing, unreal.MaterialInstance):
+            _require_no_ring(thing, after and assets.load(after))
     refers = reflection.may_refer_to(place.type, unreal.Object)
     held = dict(_split(place.slot, place.type, before))
     return [
@@ -220,6 +226,13 @@ def _require_settable(thing: unreal.Object, place: _Place) -> None:
     # The engine would let a script change an actor's identity or root, and corrupt the level.
     if not place.writable or place.type == "Guid" or place.slot == ":root_component":
         raise Refusal("validation", f"{place.name} of {_title(thing)} is read-only.", "Leave it out.")
+
+
+def _require_no_ring(instance: unreal.Object, ancestor: Any) -> None:
+    while isinstance(ancestor, unreal.MaterialInstance):
+        if ancestor == instance:
+            raise Refusal("validation", f"{instance.get_name()} would be its own ancestor.", "Choose another parent.")
+        ancestor = ancestor.get_editor_property("parent")
 
 
 def _placed(whole: Any, steps: tuple[str | int, ...], given: Any, type_name: str, path: str) -> Any:
@@ -242,7 +255,11 @@ def _placed(whole: Any, steps: tuple[str | int, ...], given: Any, type_name: str
     return items
 
 
-def _override(thing: unreal.Object, name: str, kind: parameters.ParameterKind, given: Any) -> Assignment:
+def _override(thing: unreal.Object, name: str, kind: parameters.ParameterKind, given: Any) -> list[Assignment]:
+    assert isinstance(thing, unreal.MaterialInterface)
+    can_be_set = isinstance(thing, unreal.MaterialInstanceConstant) and kind.overrides
+    if not can_be_set and given == plain.to_plain(kind.effective(thing, name), kind.type):
+        return []
     if not isinstance(thing, unreal.MaterialInstanceConstant):
         raise Refusal(
             "validation",
@@ -256,7 +273,7 @@ def _override(thing: unreal.Object, name: str, kind: parameters.ParameterKind, g
             "Ask the person to set it in the material instance editor.",
         )
     value = None if given is None else conversion.to_engine(given, kind.type, name, kind.effective(thing, name))
-    return Assignment(f"@{kind.name}:{name}", name, plain.to_plain(value, kind.type), kind.name == "texture")
+    return [Assignment(f"@{kind.name}:{name}", name, plain.to_plain(value, kind.type), kind.name == "texture")]
 
 
 def label(given: Any) -> str:

@@ -1,14 +1,15 @@
 """Finding and loading assets. It goes through the registry, since EditorAssetSubsystem answers None during Play."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import unreal
 
-from ..errors import MAX_ALLOWED, Refusal, engine_error, near_matches
+from ..errors import MAX_ALLOWED, Refusal, close_matches, engine_error
 from . import editor, identity, packages, spelling
 
 _Asset = TypeVar("_Asset", bound=unreal.Object)
@@ -65,7 +66,11 @@ def look_up(name: str) -> AssetEntry | None:
     matches = [
         entry
         for entry in entries_under(root)
-        if (entry.path.casefold() == ending if "/" in path else entry.path.casefold().endswith(ending))
+        if (
+            entry.path.casefold() in (ending, f"/game{ending}")
+            if "/" in path
+            else entry.path.casefold().endswith(ending)
+        )
     ]
     if len(matches) > 1:
         raise Refusal(
@@ -77,19 +82,34 @@ def look_up(name: str) -> AssetEntry | None:
     return matches[0] if matches else None
 
 
+def _near(path: str) -> list[str]:
+    known = entries_under("/Engine" if path.startswith("/Engine/") else "/Game")
+    by_name = {entry.path.rpartition("/")[2]: entry.path for entry in known}
+    return [by_name[match] for match in close_matches(path.rpartition("/")[2], by_name)]
+
+
+@contextmanager
+def suggested_for(name: str) -> Iterator[None]:
+    """For a name that could be an asset's or something else's: adds similar assets to a `not_found`."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code == "not_found":
+            refusal.details["allowed"] = _near(spelling.package_path(name))[:3] + refusal.details.get("allowed", [])
+        raise
+
+
 def require(name: str) -> AssetEntry:
     if found := look_up(name):
         return found
     path = spelling.package_path(name)
-    known = entries_under("/Engine" if path.startswith("/Engine/") else "/Game")
-    by_name = {entry.path.rpartition("/")[2]: entry.path for entry in known}
     scanning = registry().is_loading_assets()
     raise Refusal(
         "not_found",
         f"There is no asset {path[:200]!r}.",
         "The editor is still scanning for assets; try again soon." if scanning else "list_assets shows the assets.",
         retryable=scanning,
-        allowed=[by_name[match] for match in near_matches(path.rpartition("/")[2], by_name)],
+        allowed=_near(path),
     )
 
 
@@ -131,11 +151,34 @@ def new_path(name: str) -> str:
             f"{name[:200]!r} cannot be the path of a new asset.",
             "Give a path such as /Game/Props/MI_Red: under /Game, in letters, digits, '_', '-' and '+'.",
         )
+    if folder := folder_named(path) or (path if name.rstrip().endswith(("/", "\\")) else None):
+        raise Refusal("validation", f"{folder} is a folder.", f"Add the asset's name, as in {folder}/MI_Red.")
+    path = _in_existing_folders(path)
     if len(path) > _MAX_FILE_PATH or len(str(packages.file_of(path))) > _MAX_FILE_PATH:
         raise Refusal(
             "validation", f"The asset's file path would pass {_MAX_FILE_PATH} characters.", "Choose a shorter path."
         )
     return path
+
+
+def folder_named(path: str) -> str | None:
+    """The project's own spelling of a folder that holds assets."""
+    if entries_under(path):
+        return next((folder for folder in folders() if folder.casefold() == path.casefold()), path)
+    return None
+
+
+def _in_existing_folders(path: str) -> str:
+    """Another letter case would make a second folder on Linux, and confuse source control on Windows."""
+    on_disk, spelled = packages.file_of("/Game/Any").parent, ["/Game"]
+    *parents, name = path.split("/")[2:]
+    for part in parents:
+        siblings = [child.name for child in on_disk.iterdir()] if on_disk.is_dir() else []
+        spelled.append(
+            part if part in siblings else next((s for s in siblings if s.casefold() == part.casefold()), part)
+        )
+        on_disk /= spelled[-1]
+    return "/".join([*spelled, name])
 
 
 def is_taken(path: str) -> bool:

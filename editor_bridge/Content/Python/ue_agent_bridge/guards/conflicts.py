@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..changes import Change, SetValue
@@ -35,10 +35,10 @@ class Sightings:
         while self._seen and now - next(iter(self._seen.values()))[0] > MEMORY_SECONDS:
             self._seen.popitem(last=False)
 
-    def require_no_conflict(self, agent: str, changes: Iterable[Change], just_seen: Mapping[Key, Any]) -> None:
+    def require_no_conflict(self, agent: str, changes: Iterable[Change], just_written: Collection[Key]) -> None:
         self._expire(time.monotonic())
         for change in changes:
-            if not isinstance(change, SetValue) or change.incidental or change.key in just_seen:
+            if not isinstance(change, SetValue) or change.incidental or change.key in just_written:
                 continue
             if sighting := self._seen.get((agent, change.key)):
                 current = change.current() if change.in_world else change.before

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, RestorePackages, SavePackages, SetValue
-from ..engine import assets, slots
+from ..engine import assets, partition, slots
 from .journal import Journal
 from .records import Record, Session
 from .watcher import Watcher
@@ -78,5 +78,7 @@ def _visible_user_edits(watcher: Watcher, live: Sequence[Record]) -> int:
     reachable = (None,) if facts.playing else (None, facts.level)
     removed = {record.change.thing for record in live if isinstance(record.change, RemoveActor | RemoveAsset)}
     newest = {record.change.key: record.change for record in live if isinstance(record.change, SetValue)}
+    if not facts.playing:
+        removed.update(partition.unloaded({change.thing for change in newest.values() if change.level == facts.level}))
     overwritten = [c for c in newest.values() if c.level in reachable and c.thing not in removed and not c.holds()]
     return len(overwritten) + len(watcher.dirtied_by_person - {change.package for change in overwritten})

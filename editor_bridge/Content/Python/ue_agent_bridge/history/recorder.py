@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 
-from ..changes import Change, SetValue
+from ..changes import Change, RestorePackages, SavePackages, SetValue
 from ..changes.value_changes import apply_watching
 from ..engine import actors
 from ..errors import Refusal, as_refusal
@@ -134,8 +134,11 @@ class OpenStep:
             self._keep_leftovers()
         if self._journal.intent:
             self._journal.note({"t": "abandoned"})
-        if any(change.kind == "save" and change.holds() for change in self._attempted):
+        if any(isinstance(change, SavePackages) and change.holds() for change in self._attempted):
             refusal.made_no_changes = False
+        if any(isinstance(change, RestorePackages) for change in self._attempted):
+            refusal.made_no_changes = False
+            refusal.hint += " The packages are as they were, but now saved, and the editor's undo history is gone."
 
     def _take_back(self) -> None:
         with suppress(Exception):

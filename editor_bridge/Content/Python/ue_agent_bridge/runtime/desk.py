@@ -161,13 +161,7 @@ class Desk:
 
 def _permitted(name: str, caller: Caller) -> Command:
     found = find_command(name)
-    # A job is judged by its own command, when it is started.
-    if caller.read_only and found.mutating and found.name != "start_job":
-        raise Refusal(
-            "read_only",
-            f"This connection is read-only, and {found.name} is not a read.",
-            "The person can restart the server without --read-only.",
-        )
+    found.require_access(caller.read_only)
     return found
 
 

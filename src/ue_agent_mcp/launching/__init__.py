@@ -1,0 +1,1 @@
+"""Opens and closes the editor's process. docs/launching.md describes it."""

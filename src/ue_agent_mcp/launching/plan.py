@@ -1,0 +1,183 @@
+"""Works out the command line that opens a project, and refuses a launch that could not end in a connected editor."""
+
+import json
+import os
+import re
+import sys
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ue_agent_mcp.envelope import Json, Refusal, quote
+from ue_agent_mcp.launching.installs import canonical_association, decoded, registered_engines
+
+OLDEST_ENGINE = (5, 6)
+HEADLESS_FLAGS = ("-nullrhi", "-unattended", "-nosplash")
+PLUGIN = "UEAgentBridge"
+EXECUTABLE = {
+    "win32": "Engine/Binaries/Win64/UnrealEditor.exe",
+    "darwin": "Engine/Binaries/Mac/UnrealEditor.app/Contents/MacOS/UnrealEditor",
+}.get(sys.platform, "Engine/Binaries/Linux/UnrealEditor")
+
+_MOCK_MARKER = "MockEditorProject"
+_SETTING_HINT = "the person can set `engine` in the project's Config/UEAgent.toml to the engine's folder or executable."
+
+
+@dataclass(frozen=True)
+class LaunchPlan:
+    project_file: Path
+    program: tuple[str, ...]
+    found_by: str
+    headless: bool
+
+    @property
+    def command_line(self) -> list[str]:
+        return [*self.program, str(self.project_file), *(HEADLESS_FLAGS if self.headless else ())]
+
+    def details(self) -> Json:
+        return {"headless": self.headless, "found_by": self.found_by, "command_line": self.command_line}
+
+
+def plan_launch(folder: Path, headless: bool) -> LaunchPlan:
+    """Raises `Refusal`."""
+    file = _project_file(folder)
+    descriptor = _descriptor(file)
+    if executable := _from_setting(folder):
+        found_by = "setting"
+    elif _MOCK_MARKER in descriptor:
+        # Its association names a real version, and a real engine cannot read its packages.
+        return LaunchPlan(file, (sys.executable, "-m", "ue_agent_mcp.mock_editor"), "mock", headless)
+    else:
+        executable, found_by = _from_association(file, str(descriptor.get("EngineAssociation") or "")), "association"
+    root = next((parent for parent in executable.parents if _is_engine(parent)), None)
+    if root:
+        _require_supported(_built_version(root), f"The engine at {root}")
+    if _MOCK_MARKER not in descriptor:
+        _require_plugin(file, descriptor, root)
+    return LaunchPlan(file, (str(executable),), found_by, headless)
+
+
+def _project_file(folder: Path) -> Path:
+    files = sorted(folder.glob("*.uproject"))
+    if not files:
+        raise Refusal("not_found", f"There is no .uproject in {folder}.", "Give a project's folder or its .uproject.")
+    if len(files) > 1:
+        raise Refusal(
+            "ambiguous",
+            f"{folder} holds {len(files)} .uproject files.",
+            "Ask the person to open the right one, or to move the others away.",
+            allowed=[file.name for file in files],
+        )
+    return files[0]
+
+
+def _descriptor(file: Path) -> Json:
+    try:
+        descriptor = json.loads(decoded(file.read_bytes()))
+    except (OSError, ValueError) as error:
+        raise _unusable(file, str(error)) from None
+    if not isinstance(descriptor, dict):
+        raise _unusable(file, "it is not a JSON object")
+    return descriptor
+
+
+def _from_setting(folder: Path) -> Path | None:
+    file = folder / "Config" / "UEAgent.toml"
+    try:
+        settings = tomllib.loads(file.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        raise _unusable(file, f"{error}. A Windows path needs single quotes") from None
+    value = next((value for key, value in settings.items() if key.lower() == "engine"), None)
+    if value is None:
+        return None
+    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+        raise _unusable(file, f"engine is {quote(value)}, but must be a path. A Windows path needs single quotes")
+    path = _beside(folder, value)
+    # Either the folder that holds Engine, or Engine itself.
+    for executable in (path, path / EXECUTABLE, path.parent / EXECUTABLE if path.name == "Engine" else path):
+        if executable.is_file():
+            return executable
+    raise Refusal(
+        "not_found",
+        f"{file} sets engine to {path}, which is no executable and holds no {EXECUTABLE}.",
+        "Ask the person to correct it, or to remove it so that the project's own engine is used.",
+    )
+
+
+def _from_association(file: Path, association: str) -> Path:
+    if version := re.fullmatch(r"(\d{1,4})\.(\d{1,4})", association):
+        _require_supported((int(version[1]), int(version[2])), f"The engine of {file.name}")
+    registered = registered_engines()
+    if not association:
+        # A project inside a source tree names no engine.
+        roots = [parent for parent in file.parents if _is_engine(parent)]
+    elif re.search(r"[/\\]", association):
+        roots = [_beside(file.parent, association.replace("\\", "/"))]
+    else:
+        roots = [root for name, root in registered if name == canonical_association(association)]
+    for root in roots:
+        if (root / EXECUTABLE).is_file():
+            return root / EXECUTABLE
+    if roots:
+        raise Refusal(
+            "not_found",
+            f"The engine of {file.name} should be at {roots[0]}, but {EXECUTABLE} is not there.",
+            f"A source build has to be compiled first. If the engine has moved, {_SETTING_HINT}",
+        )
+    cause = f"asks for the engine {quote(association)}, which is not registered on this computer"
+    raise Refusal(
+        "not_found",
+        f"{file.name} {cause if association else 'names no engine, and lies in no engine folder'}.",
+        f"Opening it in another version would convert it, so none is guessed. To choose one, {_SETTING_HINT}",
+        allowed=[f"{name}: {root}" for name, root in dict.fromkeys(registered) if (root / EXECUTABLE).is_file()],
+    )
+
+
+def _beside(folder: Path, path: str) -> Path:
+    return Path(os.path.normpath(folder / os.path.expanduser(path)))  # noqa: PTH111 - Path's raises for an unknown user
+
+
+def _is_engine(root: Path) -> bool:
+    return (root / "Engine" / "Binaries").is_dir() and (root / "Engine" / "Build").is_dir()
+
+
+def _built_version(root: Path) -> tuple[int, int] | None:
+    try:
+        build = json.loads(decoded((root / "Engine" / "Build" / "Build.version").read_bytes()))
+        return int(build["MajorVersion"]), int(build["MinorVersion"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def _require_supported(version: tuple[int, int] | None, subject: str) -> None:
+    if version and version < OLDEST_ENGINE:
+        raise Refusal(
+            "unsupported",
+            f"{subject} is {version[0]}.{version[1]}, and the plugin needs {OLDEST_ENGINE[0]}.{OLDEST_ENGINE[1]}.",
+            "Ask the person to move the project to a later engine.",
+        )
+
+
+def _require_plugin(file: Path, descriptor: Json, engine: Path | None) -> None:
+    """Without its bridge, a headless editor could be neither used nor closed."""
+    hint = f'Ask the person to run `ue-agent-mcp install --project "{file.parent}"`.'
+    for entry in _list_in(descriptor, "Plugins"):
+        match entry:
+            case {"Name": str(name), "Enabled": False} if name in (PLUGIN, "PythonScriptPlugin"):
+                raise Refusal("unsupported", f"{file.name} switches {name} off, so no bridge would start.", hint)
+    folders = [file.parent / "Plugins", *([engine / "Engine" / "Plugins"] if engine else [])]
+    folders += [_beside(file.parent, str(path)) for path in _list_in(descriptor, "AdditionalPluginDirectories")]
+    # A full search of an engine's plugins would visit a hundred thousand files.
+    patterns = [f"{'*/' * depth}{PLUGIN}.uplugin" for depth in (1, 2, 3)]
+    if not any(any(folder.glob(pattern)) for pattern in patterns for folder in folders):
+        raise Refusal("unsupported", f"{file.name} lacks the {PLUGIN} plugin, so no bridge would start.", hint)
+
+
+def _list_in(descriptor: Json, key: str) -> list[object]:
+    return value if isinstance(value := descriptor.get(key), list) else []
+
+
+def _unusable(file: Path, cause: str) -> Refusal:
+    return Refusal("validation", f"{file} cannot be used: {cause}.", "Ask the person to correct it.")

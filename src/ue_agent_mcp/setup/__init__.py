@@ -1,0 +1,1 @@
+"""`install`, `uninstall` and `doctor`. docs/setup.md describes them."""
