@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "install": "Put the plugin into a project, and register the server with your MCP clients.",
     "uninstall": "Take back what install did.",
     "doctor": "Check each link from a client to the editor, and say how to fix the first broken one.",
+    "key": "Print, list or remove the keys with which agents reach `serve --http`.",
     "call": "Run one command in the editor, and print its reply as JSON.",
     "approve": "Allow the permanent operation that an agent has asked for.",
     "deny": "Refuse the permanent operation that an agent has asked for.",

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..engine import editor
 from ..errors import Refusal
+from ..guards.preconditions import LIVE_EDITOR
 from .context import Context
 from .declare import Effect, Example, command
 
@@ -29,7 +30,7 @@ def _switch(context: Context, playing: bool) -> Generator[None, None, dict[str, 
     return {"playing": playing, "was_playing": was_playing}
 
 
-@command(Effect.CONTROL, Example(), listed=True)
+@command(Effect.CONTROL, Example(), needs=[LIVE_EDITOR], listed=True)
 def start_play(context: Context) -> Generator[None, None, dict[str, Any]]:
     """Starts Play in the editor. Edits are refused until it stops. If a Blueprint has compile errors, the editor first
     asks the person in a dialog."""

@@ -100,6 +100,7 @@ def get_capabilities(context: Context) -> dict[str, Any]:
     subsystems |= {"landscape": editor.has_class("LandscapeProxy"), "source_control": provider is not None}
     return {
         "engine": context.runtime.project.engine_version,
+        "headless": editor.is_headless(),
         "subsystems": subsystems,
         "source_control_provider": provider,
     }

@@ -67,6 +67,11 @@ def is_commandlet() -> bool:
     return any(word.lower().startswith("-run=") for word in unreal.SystemLibrary.get_command_line().split())
 
 
+def is_headless() -> bool:
+    """With -RenderOffscreen there is no window either, but viewports are drawn, so everything works."""
+    return "-nullrhi" in unreal.SystemLibrary.get_command_line().lower().split()
+
+
 def is_playing() -> bool:
     return subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor()
 

@@ -18,6 +18,7 @@ class Facts:
     unsaved: frozenset[str]
     unsaved_levels: tuple[str, ...]
     failed_probes: frozenset[str] = frozenset()
+    headless: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,16 @@ NOTHING_UNSAVED = Precondition(
     source="FileHelpers.cpp: a level load from a script drops unsaved work without asking.",
     code="unsaved_changes",
     fault=lambda facts: f"There is unsaved work in {', '.join(sorted(facts.unsaved)[:10])}." if facts.unsaved else None,
+)
+
+LIVE_EDITOR = Precondition(
+    name="live_editor",
+    check="The editor has a viewport that it draws.",
+    remedy="Save, call close_editor, and then launch_editor without headless.",
+    priority="high",
+    source="SlateApplication.cpp: with -nullrhi there is no window, and nothing is drawn.",
+    code="requires_live_editor",
+    fault=lambda facts: "This needs a viewport, and the editor is headless." if facts.headless else None,
 )
 
 

@@ -43,7 +43,7 @@ class Watcher:
         self.journal = journal
         self.undo = undo
         self.tracked: dict[str, Tracked] = {}
-        self.facts = Facts(0.0, False, "", False, False, frozenset(), ())
+        self.facts = Facts(0.0, False, "", False, False, frozenset(), (), headless=editor.is_headless())
         self.dirtied_by_person: set[str] = set()
         self._events: deque[tuple[str | None, str]] = deque()
         """Levels saved (by name) and loaded (None), each with the undo position at that moment."""
