@@ -1,6 +1,7 @@
 """The catalog. Importing a domain's module declares its commands."""
 
 from . import (
+    activity,
     actors,
     assets,
     batch,
@@ -24,6 +25,7 @@ __all__ = [
     "CATALOG",
     "Command",
     "Effect",
+    "activity",
     "actors",
     "assets",
     "batch",

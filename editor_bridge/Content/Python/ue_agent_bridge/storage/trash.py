@@ -47,6 +47,9 @@ class Trash:
         found = (self.find(manifest.stem) for manifest in self.folder.glob("*.json"))
         return sorted((item for item in found if item), key=lambda item: -item.deleted_at)
 
+    def ids(self) -> set[str]:
+        return {manifest.stem for manifest in self.folder.glob("*.json")}
+
     def remove(self, item: str) -> None:
         self._manifest(item).unlink(missing_ok=True)
 

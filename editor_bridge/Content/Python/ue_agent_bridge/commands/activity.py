@@ -1,0 +1,83 @@
+"""The timeline behind the panel and `ue-agent-mcp activity`."""
+
+from typing import Annotated, Any
+
+from ..errors import Refusal
+from ..history import timeline
+from ..history.records import Step
+from .arguments import Cursor, Limit, Name, page, timestamp
+from .context import Context
+from .declare import CATALOG, Effect, Example, command
+from .schema import Arg
+
+_MOST_SESSIONS = 10
+_MOST_AGENTS = 30
+_SOME_WORK: list[tuple[str, dict[str, Any]]] = [
+    ("set_transform", {"actors": ["Crate"], "location": {"z": 75}}),
+    ("spawn_actor", {"source": "PointLight", "label": "Fill"}),
+    ("undo", {}),
+]
+
+
+@command(Effect.READ, Example({"target": "Crate"}, setup=_SOME_WORK))
+def get_activity(
+    context: Context,
+    agent: Annotated[Name | None, Arg("Only this agent's steps.")] = None,
+    session: Annotated[Name | None, Arg("Only this session's, by id or name.")] = None,
+    target: Annotated[Name | None, Arg("Only those on an actor or asset whose name holds this text.")] = None,
+    changes: Annotated[int, Arg("How many of each step's changes to give.", minimum=0, maximum=200)] = 4,
+    limit: Limit = 50,
+    cursor: Cursor | None = None,
+) -> dict[str, Any]:
+    """Lists who did what and when, newest first, with values before and after. Unlike get_undo_history it includes
+    saves, undos and undone steps. A step's `state` is applied, undone, partly_undone, left (an undo passed it over),
+    lost (in a crash) or done (nothing to take back)."""
+    history = context.whole_history()
+    sessions = history.journal.sessions
+    steps = everything = timeline.entries(
+        history.journal, {name for name, known in CATALOG.items() if known.effect is Effect.HISTORY}
+    )
+    agents = list(dict.fromkeys(step.agent for step in everything))
+    if agent is not None:
+        named = {agent} if agent in agents else {name for name in agents if name.casefold() == agent.strip().casefold()}
+        steps = [step for step in steps if step.agent in named]
+    if session is not None:
+        chosen = history.session(session).id
+        steps = [step for step in steps if step.session == chosen]
+    if target is not None:
+        text = target.strip().casefold()
+        steps = [step for step in steps if timeline.mentions(step, text)]
+    in_trash = history.store.trash.ids()
+
+    def show(step: Step) -> dict[str, Any]:
+        within = sessions.get(step.session or "")
+        return {
+            "step": step.number,
+            "command": step.command,
+            "agent": step.agent,
+            "at": timestamp(step.at),
+            "session": step.session,
+            "session_name": within and within.name,
+            **timeline.describe(step, changes, in_trash),
+        }
+
+    older = _older_than(steps, cursor)
+    found = page("steps", older, show, limit, None)
+    return {
+        "steps": found["steps"],
+        "total": len(steps),
+        "newer": len(steps) - len(older),
+        "next_cursor": found["next_cursor"] and str(found["steps"][-1]["step"]),
+        "agents": agents[:_MOST_AGENTS],
+        "sessions": timeline.describe_sessions(list(sessions.values())[::-1][:_MOST_SESSIONS], everything),
+    }
+
+
+def _older_than(steps: list[Step], cursor: str | None) -> list[Step]:
+    """The cursor is a step's number, so that a page stays the same while agents add steps."""
+    if cursor is None:
+        return steps
+    if not (cursor.isascii() and cursor.strip().isdigit() and len(cursor) < 10):
+        raise Refusal("invalid_arguments", f"{cursor[:80]!r} is not a cursor.", "Pass a reply's next_cursor as it is.")
+    number = int(cursor)
+    return [step for step in steps if step.number < number]
