@@ -1,5 +1,7 @@
 import pytest
 
+from ue_agent_mcp.mock_editor.editor import EditorCrashed
+
 
 def test_spawning_makes_its_own_step_and_does_not_select(bench):
     """EditorActorSubsystem.cpp: it takes the drag-and-drop placement path."""
@@ -13,6 +15,13 @@ def test_spawning_makes_its_own_step_and_does_not_select(bench):
     assert bench["state"] == before
     bench.redo()
     assert cubes[0].get_actor_location().to_tuple() == (1, 2, 3)
+
+
+def test_placing_an_actor_crashes_an_editor_that_draws_nothing(start_bench):
+    """Reported by several projects, on 5.7 too: placement reads the hit proxies of a viewport with no buffers."""
+    bench = start_bench(command_line="-nullrhi -unattended")
+    with pytest.raises(EditorCrashed):
+        bench.spawn("PointLight")
 
 
 def test_an_abstract_class_spawns_nothing(bench):

@@ -2,11 +2,11 @@
 
 from types import ModuleType
 
-from . import actors, assets, components, core, levels, materials, registry, structs, system, tables
+from . import actors, assets, components, core, gameplay, levels, materials, registry, structs, system, tables
 from .beyond_stub import BEYOND_STUB
 from .declare import EXPORTS
 
-DOMAINS = (core, structs, components, actors, levels, materials, tables, registry, assets, system)
+DOMAINS = (core, structs, components, actors, gameplay, levels, materials, tables, registry, assets, system)
 
 
 def build_module(version: str) -> ModuleType:

@@ -260,6 +260,13 @@ class _ObjectBase(_HasProperties, _WrapperBase):
         target = self._enter("get_world")
         return wrap(target if target.is_a("World") else target.enclosing("World"))
 
+    def call_method(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        """Takes the arguments as one tuple. A function that only this can reach is declared as `_EngineName`."""
+        function = getattr(self, f"_{name}", None) if name[:1].isupper() else None
+        if function is None:
+            raise Exception(f"{type(self).__name__}: Failed to find function '{name}' on '{self._object.name}'")
+        return function(*(args[0] if args else kwargs.get("args", ())))
+
     def modify(self, always_mark_dirty: bool = True, /) -> bool:
         return running().undo.modify(self._enter("modify"), always_mark_dirty)
 

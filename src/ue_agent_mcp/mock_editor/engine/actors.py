@@ -51,6 +51,8 @@ class Actors:
         if not isinstance(utype, UType) or "Actor" not in utype.lineage or utype.abstract:
             self._engine.log.error("LogUtils", f"SpawnActorFromObject. No actor was spawned from {source.path}.")
             return None
+        if "-nullrhi" in self._engine.command_line.lower().split():
+            self._engine.loop.crash("EXCEPTION_INT_DIVIDE_BY_ZERO in FSceneViewport::EnqueueBeginRenderFrame")
         with self._engine.undo.step("Create Actor"):
             actor = self.create(utype, transient=transient)
             self.set_label(actor, self.free_label(source.name))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import actors, assets, classes, clipboard, editor, identity, plain, portraits, slots
+from ..engine import actors, clipboard, editor, identity, plain, portraits, slots, spawning
 from ..errors import Refusal, engine_error
 from ..storage.store import Store
 from .change import Change, require_thing, subject_of
@@ -40,9 +40,11 @@ class AddActor(Change):
                 f"{self.label} belongs in {self.sublevel}, which is not the current sublevel.",
                 "Ask the person to make it current in the Levels window, then try again.",
             )
+        if not self.text:
+            spawning.check(self.source)
 
     def apply(self, store: Store) -> Self:
-        actor = clipboard.paste(self.text) if self.text else self._spawn()
+        actor = clipboard.paste(self.text) if self.text else spawning.spawn(self.source, self.placement.get("label"))
         guid = identity.guid_of(actor)
         if self.thing and guid != self.thing:
             identity.first_ids[guid] = self.thing
@@ -54,23 +56,6 @@ class AddActor(Change):
                 raise engine_error(f"The editor did not give the new actor {slot.partition(':')[2]} {value}.")
         # The text is in the record that this reverts.
         return replace(self, **subject_of(actor), guid=guid, portrait=portraits.of(actor), text="")
-
-    def _spawn(self) -> unreal.Actor:
-        spawner = editor.subsystem(unreal.EditorActorSubsystem)
-        actor: unreal.Actor | None
-        if "." in self.source:
-            kind = classes.resolve(self.source, unreal.Actor)
-            actor = spawner.spawn_actor_from_class(kind, unreal.Vector(), unreal.Rotator())
-        else:
-            asset = assets.resolve(self.source, unreal.Object)
-            actor = spawner.spawn_actor_from_object(asset, unreal.Vector(), unreal.Rotator())
-        if actor is None:
-            raise Refusal(
-                "validation",
-                f"The editor cannot place {self.source} in a level.",
-                "Name a placeable asset, or a class that is not abstract, such as PointLight rather than Light.",
-            )
-        return actor
 
     def holds(self) -> bool:
         return identity.find(self.thing) is not None
