@@ -1,5 +1,7 @@
 """Windows lets nobody replace or remove a file that another program has open. Nothing may be lost to that."""
 
+import os
+
 import pytest
 
 from safety_support import confirmed, write_settings
@@ -13,8 +15,17 @@ MI_CRATE_FILE, M_UNUSED_FILE, DEMO_FILE = "Props/MI_Crate.uasset", "Props/M_Unus
 CAUSE = "another program"
 
 
+def list_holders(editor, holders):
+    """Wine's Restart Manager lists nobody, so a stand-in gives the answer that Windows would."""
+    editor.python(f"""
+        from ue_agent_bridge.storage import sharing
+        sharing.holders = lambda files: {holders!r}
+    """)
+
+
 @pytest.fixture(params=["shared", "exclusive"])
 def hold(request, mock_editor):
+    list_holders(mock_editor, {os.getpid(): "Backup", mock_editor.pid: "UnrealEditor"})
     opener = held_exclusively if request.param == "exclusive" else lambda path: path.open("rb")
     return lambda name: opener(mock_editor.project / "Content" / name)
 
@@ -101,14 +112,26 @@ def test_a_rollback_names_the_file_and_can_be_finished(mock_editor, hold, file):
 
 
 def test_the_editor_s_own_hold_on_a_package_is_no_obstacle(mock_editor):
-    """Wine's Restart Manager lists no holders, so a stand-in says that there is none but the editor."""
-    with (mock_editor.project / "Content" / M_UNUSED_FILE).open("rb"):
-        assert mock_editor.refused("delete_assets", assets=[M_UNUSED], dry_run=True)["code"] == "locked"
-        mock_editor.python("""
-            from ue_agent_bridge.storage import sharing
-            sharing._other_holders = lambda files: []
-        """)
-        assert mock_editor.ok("delete_assets", assets=[M_UNUSED], dry_run=True)["change_count"] == 1
+    roughen(mock_editor, 0.125)
+    with (mock_editor.project / "Content" / MI_CRATE_FILE).open("rb"):
+        list_holders(mock_editor, {os.getpid(): "Backup", mock_editor.pid: "UnrealEditor"})
+        error = mock_editor.refused("save_assets", assets=[MI_CRATE], dry_run=True)
+        assert error["code"] == "locked" and "another program (Backup)" in error["message"]
+        list_holders(mock_editor, {mock_editor.pid: "UnrealEditor"})
+        assert mock_editor.ok("save_assets", assets=[MI_CRATE], dry_run=True)["change_count"] == 1
+
+
+def test_with_the_system_s_own_list_of_holders_nothing_is_lost(mock_editor):
+    """Under Wine that list is empty, as it may be on a network drive, so the engine is left to try."""
+    roughen(mock_editor, 0.125)
+    before = mock_editor.dump()
+    content = mock_editor.project / "Content"
+    with (content / MI_CRATE_FILE).open("rb"), (content / M_UNUSED_FILE).open("rb"):
+        assert mock_editor.refused("save_assets", assets=[MI_CRATE])["made_no_changes"]
+        assert mock_editor.refused("delete_assets", assets=[M_UNUSED])["made_no_changes"]
+    assert contents(mock_editor) == {part: before[part] for part in ("state", "disk")}
+    mock_editor.ok("save_assets", assets=[MI_CRATE])
+    assert mock_editor.dump()["disk"] == before["state"]
 
 
 def test_a_restart_replaces_a_discovery_file_that_is_being_read(mock_editor):

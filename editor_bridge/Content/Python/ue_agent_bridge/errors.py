@@ -1,10 +1,15 @@
 """The one error that reaches an agent."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 from typing import Any
 
 MAX_ALLOWED = 25
+HELD_FILE_HINT = (
+    "Try again in a moment. If this lasts, ask the person to close that program, or to exclude the project from "
+    "virus scans, backups and file sync."
+)
 
 
 class Refusal(Exception):
@@ -49,6 +54,9 @@ def as_refusal(error: Exception) -> Refusal:
     """Plain data for any failure: a traceback would keep engine objects alive."""
     if isinstance(error, Refusal):
         return error
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        message = f"{error.filename2 or error.filename} is held open by another program, or access to it is denied."
+        return Refusal("engine_error", message, HELD_FILE_HINT, retryable=True)
     if isinstance(error, OSError):
         return Refusal(
             "engine_error",

@@ -6,6 +6,7 @@ from ..changes import Change
 from ..engine import packages
 from ..storage import durable
 from ..storage.store import Store
+from .held_files import require_not_held
 
 
 def check_plan(changes: Sequence[Change], store: Store) -> None:
@@ -15,5 +16,6 @@ def check_plan(changes: Sequence[Change], store: Store) -> None:
     # Before the edit, not at the save: a raw save onto a read-only file can crash the editor.
     for package in dict.fromkeys(package for change in changes for package in change.packages):
         packages.require_writable(package)
+    require_not_held(changes)
     for change in changes:
         change.check(store)

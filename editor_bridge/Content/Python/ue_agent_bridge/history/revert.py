@@ -8,6 +8,7 @@ from typing import Any
 from ..changes import AddActor, AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SavePackages, SetValue
 from ..engine import assets, packages, partition, plain, references
 from ..errors import Refusal, as_refusal
+from ..guards.held_files import require_not_held
 from ..storage import durable
 from ..storage.store import Store
 from . import report
@@ -206,6 +207,7 @@ class Revert:
 
     def _step(self, changes: Sequence[Change]) -> None:
         if changes:
+            require_not_held(changes)
             with open_step(self._watcher, self._store, self._command, self._agent) as step:
                 step.apply(changes)
             self._applied += step.recorded

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ from ..errors import Refusal
 
 # Room for the journal entry that follows an edit.
 RESERVE_BYTES = 16 * 2**20
+# Windows will not replace a file that is open, and a virus scanner looks into each new one.
+_HELD_FILE_PAUSES = (0.01, 0.05, 0.2)
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -20,7 +24,7 @@ def write_bytes(path: Path, content: bytes) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
-    partial.replace(path)
+    _replace(partial, path)
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -34,9 +38,18 @@ def copy_file(source: Path, destination: Path) -> None:
         shutil.copyfile(source, partial)
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
-        partial.replace(destination)
+        _replace(partial, destination)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(partial: Path, destination: Path) -> None:
+    for pause in _HELD_FILE_PAUSES:
+        with suppress(PermissionError):
+            partial.replace(destination)
+            return
+        time.sleep(pause)
+    partial.replace(destination)
 
 
 def partial_of(path: Path) -> Path:

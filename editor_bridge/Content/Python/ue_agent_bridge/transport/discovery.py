@@ -1,5 +1,6 @@
 """The files that announce a running bridge, and the lock that allows one for each project."""
 
+import json
 import os
 import sys
 from contextlib import suppress
@@ -42,10 +43,18 @@ def announce(project: Project, port: int, token: str, instance: str) -> None:
     with suppress(OSError):
         durable.write_json(_listing(), common)
     private = {"port": port, "token": token, "instance": instance, "log": str(project.log_folder)}
-    durable.write_json(project.state_folder / "bridge.json", common | private)
+    path = project.state_folder / "bridge.json"
+    try:
+        durable.write_json(path, common | private)
+    except PermissionError:
+        # On Windows a file that is being read can be written, but not replaced or removed.
+        path.write_bytes(json.dumps(common | private).encode())
 
 
 def withdraw(project: Project) -> None:
     for path in (project.state_folder / "bridge.json", _listing()):
         with suppress(OSError):
-            path.unlink()
+            try:
+                path.unlink()
+            except PermissionError:
+                path.write_bytes(b"")  # left as it is, it would tell of a crash
