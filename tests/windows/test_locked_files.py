@@ -69,6 +69,7 @@ def test_a_delete_is_refused_and_keeps_the_unsaved_edits(mock_editor, hold):
 
 
 def test_a_move_is_refused(mock_editor, hold):
+    mock_editor.python(f"unreal.load_asset({M_UNUSED!r})")
     before = mock_editor.dump()
     with hold(M_UNUSED_FILE):
         error = mock_editor.refused("move_asset", asset_path=M_UNUSED, destination="/Game/M_Moved")
@@ -97,15 +98,17 @@ def test_a_checkpoint_restore_is_refused_whole(mock_editor, hold, file):
 
 
 @pytest.mark.parametrize("file", [MI_CRATE_FILE, DEMO_FILE, "Props/MI_New.uasset"])
-def test_a_rollback_names_the_file_and_can_be_finished(mock_editor, hold, file):
+def test_a_rollback_is_refused_whole(mock_editor, hold, file):
     before = contents(mock_editor)
     mock_editor.ok("begin_agent_session", name="Work")
     roughen(mock_editor, 0.125)
     mock_editor.ok("spawn_actor", source=CUBE)
     mock_editor.ok("create_material_instance", asset_path="/Game/Props/MI_New", parent=MI_CRATE)
     mock_editor.ok("save_pending_edits")
+    worked = mock_editor.dump()
     with hold(file):
         error = mock_editor.refused("rollback_agent_session")
+    assert mock_editor.dump() == worked
     assert_names_the_cause(error, file)
     assert mock_editor.ok("rollback_agent_session")["verdict"] == "pass"
     assert contents(mock_editor) == before

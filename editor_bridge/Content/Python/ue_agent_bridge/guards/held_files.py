@@ -1,18 +1,16 @@
 """Refuses to write a package file that another program holds open, since the engine would fail half-way."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from ..changes import Change
 from ..engine import packages
 from ..errors import HELD_FILE_HINT, Refusal
 from ..storage import sharing
 
 
-def require_not_held(changes: Sequence[Change]) -> None:
-    written = {package for change in changes if change.writes_files for package in change.packages}
-    held = {package: file for package in sorted(written) if sharing.is_held(file := packages.file_of(package))}
+def require_not_held(written: Iterable[str]) -> None:
+    held = {package: file for package in sorted(set(written)) if sharing.is_held(file := packages.file_of(package))}
     # The editor itself may hold the file of a loaded package, and lets go of it when it has to.
     for package, file in held.items():
         if not packages.is_loaded(package):

@@ -16,6 +16,6 @@ def check_plan(changes: Sequence[Change], store: Store) -> None:
     # Before the edit, not at the save: a raw save onto a read-only file can crash the editor.
     for package in dict.fromkeys(package for change in changes for package in change.packages):
         packages.require_writable(package)
-    require_not_held(changes)
+    require_not_held(package for change in changes if change.writes_files for package in change.packages)
     for change in changes:
         change.check(store)

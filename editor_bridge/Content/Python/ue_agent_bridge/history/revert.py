@@ -89,7 +89,13 @@ class Revert:
             raise route.unsaved_refusal(self._unsaved_levels)
         return route
 
+    def _files_at_stake(self) -> set[str]:
+        """The packages whose files may be saved again, moved or removed."""
+        changes = [r.change for r in self._wanted if r.on_disk or (r.live and r.change.writes_files)]
+        return {package for change in changes if not isinstance(change, SavePackages) for package in change.packages}
+
     def preview(self) -> tuple[dict[str, Any], list[str]]:
+        require_not_held(self._files_at_stake())
         route = self._route()
         verdict, hopeful = self._foresee(route)
         self._left |= verdict.left
@@ -122,6 +128,7 @@ class Revert:
 
     def run(self) -> tuple[dict[str, Any], list[str]]:
         durable.require_room(self._store.folder)
+        require_not_held(self._files_at_stake())
         route = self._route()
         try:
             self._twice(lambda: self._rewind(route))
@@ -207,7 +214,6 @@ class Revert:
 
     def _step(self, changes: Sequence[Change]) -> None:
         if changes:
-            require_not_held(changes)
             with open_step(self._watcher, self._store, self._command, self._agent) as step:
                 step.apply(changes)
             self._applied += step.recorded
