@@ -110,6 +110,25 @@ def test_the_setting_comes_first(tmp_path, epic, path):
     assert command_line(project)[0] == str(engine / EXECUTABLE)
 
 
+def test_a_project_file_is_read_as_install_reads_it(tmp_path):
+    engine, project = make_engine(tmp_path / "UE"), make_project(tmp_path / "Game", "")
+    write(project / "Game.uproject", '// Edited by hand\n{"engineAssociation": " ../UE ", "Plugins": [],}')
+    write(project / "._Game.uproject", "macOS metadata")
+    assert command_line(project)[0] == str(engine / EXECUTABLE)
+
+
+def test_a_path_may_keep_the_quotes_that_it_was_copied_with(tmp_path):
+    engine = make_engine(tmp_path / "UE")
+    project = make_project(tmp_path / "Game", "5.6", setting=f"engine = '\"{engine}\"'")
+    assert command_line(f'{project}"')[0] == str(engine / EXECUTABLE)
+
+
+@pytest.mark.parametrize("content", ["", '{"InstallationList": [', "[]"])
+def test_a_damaged_launcher_list_is_named(tmp_path, epic, content):
+    write(epic / "UnrealEngineLauncher" / "LauncherInstalled.dat", content)
+    assert "LauncherInstalled.dat cannot be read" in refusal(make_project(tmp_path / "Game", "5.6"))["message"]
+
+
 def test_another_version_is_offered_and_never_guessed(tmp_path, epic):
     engine = make_engine(tmp_path / "UE_5.7", 7)
     register_with_launcher(epic, UE_5x7=engine, UE_5x8=tmp_path / "Removed")

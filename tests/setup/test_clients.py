@@ -58,6 +58,11 @@ def test_a_user_wide_entry_names_no_project(cli, home, application_data, flags, 
     assert parse(home / file.format(data=application_data))[root]["ue-agent"]["args"] == START
 
 
+def test_a_client_may_be_named_by_its_title(cli, project):
+    cli.ok("install", "--client", "VS Code", "Claude_Code")
+    assert entry_in(project / ".vscode/mcp.json", "servers") == entry_in(project / ".mcp.json")
+
+
 def test_the_packaged_claude_desktop_is_preferred(cli, application_data):
     documented = write(application_data / "Claude" / "claude_desktop_config.json", "{}")
     packaged = packaged_claude_config()

@@ -30,7 +30,7 @@ def first_fix(said):
     return said.partition("Fix this first: ")[2]
 
 
-def test_a_whole_chain_holds(cli, editor):
+def test_a_whole_chain_holds(cli, editor, caplog):
     loaded = editor.python("import ue_agent_bridge; result = ue_agent_bridge.__file__")
     assert loaded == str(editor.project / BRIDGE / "__init__.py")
     before = editor.dump()
@@ -38,6 +38,7 @@ def test_a_whole_chain_holds(cli, editor):
     assert outcome.code == 0, outcome.text
     assert f"answers for {editor.project.resolve()}" in outcome.text
     assert editor.dump() == before
+    assert not caplog.records, "the SDK's warnings would land among the findings"
 
 
 def test_a_dialog_is_named(cli, editor):

@@ -89,11 +89,12 @@ def test_uvx_runs_the_demo_and_install_from_a_git_url(tmp_path, project, require
 
     fetch(*uvx, "demo")
     with_own_home = DEVELOPERS_ENVIRONMENT | {"UE_AGENT_HOME": os.environ["UE_AGENT_HOME"]}
-    run(*uvx, "install", "--project", project, "--client", "claude-code", env=with_own_home)
+    said = run(*uvx, "install", "--project", project, "--client", "claude-code", env=with_own_home)
     shutil.rmtree(cache, ignore_errors=True)
 
     entry = entry_in(project / ".mcp.json")
     assert Path(entry["command"]).is_relative_to(os.environ["UE_AGENT_HOME"])
+    assert entry["command"] in said.splitlines()[-1], "the doctor that it suggests must outlast uvx too"
     assert __version__ in run(entry["command"], *entry["args"][: entry["args"].index("serve")], "--version")
     assert (project / "Plugins/UEAgentBridge/Content/Python/init_unreal.py").is_file()
 

@@ -35,9 +35,14 @@ class Bridge:
         return record if record.get("command") else {}
 
 
+def typed_path(text: str | Path) -> Path:
+    """Quotes come with Explorer's "Copy as path", and from a Windows shell when a quoted path ends in a backslash."""
+    return Path(os.path.expanduser(str(text).strip('"')))  # noqa: PTH111 - Path's raises for an unknown user
+
+
 def project_folder(project: str | Path) -> Path:
     """The folder of a project that is given by its folder or its `.uproject`."""
-    path = Path(project).expanduser()
+    path = typed_path(project)
     return (path.parent if path.suffix.lower() == ".uproject" and not path.is_dir() else path).resolve()
 
 

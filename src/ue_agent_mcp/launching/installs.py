@@ -28,21 +28,31 @@ def epic_settings_folder() -> Path:
     return Path.home() / ("Library/Application Support" if sys.platform == "darwin" else ".config") / "Epic"
 
 
-def decoded(content: bytes) -> str:
-    """The engine writes a text file as UTF-16 as soon as it holds a letter outside ASCII."""
-    return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
-
-
-def _read(*parts: str) -> str:
+def launcher_list_fault() -> str | None:
+    """Why the launcher's list, if there is one, cannot be read."""
     try:
-        return decoded(epic_settings_folder().joinpath(*parts).read_bytes())
-    except OSError:
-        return ""
+        _launcher_entries()
+    except (OSError, ValueError) as error:
+        return f"{_launcher_list()} cannot be read: {error}"
+    return None
+
+
+def _launcher_list() -> Path:
+    return epic_settings_folder() / "UnrealEngineLauncher" / "LauncherInstalled.dat"
+
+
+def _launcher_entries() -> list[object]:
+    if not _launcher_list().exists():
+        return []
+    match json.loads(_launcher_list().read_bytes()):
+        case {"InstallationList": list(entries)}:
+            return entries
+    raise ValueError("it has no InstallationList")
 
 
 def _from_launcher() -> Iterator[tuple[str, str]]:
-    with suppress(ValueError, LookupError, TypeError):
-        for entry in json.loads(_read("UnrealEngineLauncher", "LauncherInstalled.dat"))["InstallationList"]:
+    with suppress(OSError, ValueError):
+        for entry in _launcher_entries():
             match entry:
                 # The list also holds plugins and games.
                 case {"AppName": str(name), "InstallLocation": str(root)} if name.startswith("UE_"):
@@ -69,8 +79,13 @@ if sys.platform == "win32":
 else:
 
     def _from_system() -> Iterator[tuple[str, str]]:
+        try:
+            content = (epic_settings_folder() / "UnrealEngine" / "Install.ini").read_bytes()
+        except OSError:
+            return
         section = ""
-        for line in map(str.strip, _read("UnrealEngine", "Install.ini").splitlines()):
+        # The engine writes UTF-16 as soon as a file holds a letter outside ASCII.
+        for line in map(str.strip, content.decode(json.detect_encoding(content), "replace").splitlines()):
             name, equals, root = line.partition("=")
             if line.startswith("["):
                 section = line.lower()

@@ -8,12 +8,15 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from ue_agent_mcp.editor.discovery import typed_path
 from ue_agent_mcp.envelope import Json, Refusal, quote
-from ue_agent_mcp.launching.installs import canonical_association, decoded, registered_engines
+from ue_agent_mcp.launching.installs import canonical_association, launcher_list_fault, registered_engines
+from ue_agent_mcp.setup import uproject
+from ue_agent_mcp.setup.document import Document
+from ue_agent_mcp.setup.problem import Problem
+from ue_agent_mcp.setup.uproject import BRIDGE, OLDEST_ENGINE
 
-OLDEST_ENGINE = (5, 6)
 HEADLESS_FLAGS = ("-nullrhi", "-unattended", "-nosplash")
-PLUGIN = "UEAgentBridge"
 EXECUTABLE = {
     "win32": "Engine/Binaries/Win64/UnrealEditor.exe",
     "darwin": "Engine/Binaries/Mac/UnrealEditor.app/Contents/MacOS/UnrealEditor",
@@ -44,21 +47,21 @@ def plan_launch(folder: Path, headless: bool) -> LaunchPlan:
     descriptor = _descriptor(file)
     if executable := _from_setting(folder):
         found_by = "setting"
-    elif _MOCK_MARKER in descriptor:
+    elif _MOCK_MARKER in descriptor.data:
         # Its association names a real version, and a real engine cannot read its packages.
         return LaunchPlan(file, (sys.executable, "-m", "ue_agent_mcp.mock_editor"), "mock", headless)
     else:
-        executable, found_by = _from_association(file, str(descriptor.get("EngineAssociation") or "")), "association"
+        executable, found_by = _from_association(file, uproject.engine_association(descriptor)), "association"
     root = next((parent for parent in executable.parents if _is_engine(parent)), None)
     if root:
         _require_supported(_built_version(root), f"The engine at {root}")
-    if _MOCK_MARKER not in descriptor:
+    if _MOCK_MARKER not in descriptor.data:
         _require_plugin(file, descriptor, root)
     return LaunchPlan(file, (str(executable),), found_by, headless)
 
 
 def _project_file(folder: Path) -> Path:
-    files = sorted(folder.glob("*.uproject"))
+    files = uproject.files_in(folder)
     if not files:
         raise Refusal("not_found", f"There is no .uproject in {folder}.", "Give a project's folder or its .uproject.")
     if len(files) > 1:
@@ -71,14 +74,11 @@ def _project_file(folder: Path) -> Path:
     return files[0]
 
 
-def _descriptor(file: Path) -> Json:
+def _descriptor(file: Path) -> Document:
     try:
-        descriptor = json.loads(decoded(file.read_bytes()))
-    except (OSError, ValueError) as error:
-        raise _unusable(file, str(error)) from None
-    if not isinstance(descriptor, dict):
-        raise _unusable(file, "it is not a JSON object")
-    return descriptor
+        return uproject.read(file)
+    except Problem as problem:
+        raise Refusal("validation", problem.cause, "Ask the person to correct it.") from None
 
 
 def _from_setting(folder: Path) -> Path | None:
@@ -127,6 +127,8 @@ def _from_association(file: Path, association: str) -> Path:
             f"A source build has to be compiled first. If the engine has moved, {_SETTING_HINT}",
         )
     cause = f"asks for the engine {quote(association)}, which is not registered on this computer"
+    if fault := launcher_list_fault():
+        cause += f" ({fault})"
     raise Refusal(
         "not_found",
         f"{file.name} {cause if association else 'names no engine, and lies in no engine folder'}.",
@@ -136,7 +138,7 @@ def _from_association(file: Path, association: str) -> Path:
 
 
 def _beside(folder: Path, path: str) -> Path:
-    return Path(os.path.normpath(folder / os.path.expanduser(path)))  # noqa: PTH111 - Path's raises for an unknown user
+    return Path(os.path.normpath(folder / typed_path(path)))
 
 
 def _is_engine(root: Path) -> bool:
@@ -145,7 +147,7 @@ def _is_engine(root: Path) -> bool:
 
 def _built_version(root: Path) -> tuple[int, int] | None:
     try:
-        build = json.loads(decoded((root / "Engine" / "Build" / "Build.version").read_bytes()))
+        build = json.loads((root / "Engine" / "Build" / "Build.version").read_bytes())
         return int(build["MajorVersion"]), int(build["MinorVersion"])
     except (OSError, ValueError, LookupError, TypeError):
         return None
@@ -160,19 +162,17 @@ def _require_supported(version: tuple[int, int] | None, subject: str) -> None:
         )
 
 
-def _require_plugin(file: Path, descriptor: Json, engine: Path | None) -> None:
+def _require_plugin(file: Path, descriptor: Document, engine: Path | None) -> None:
     """Without its bridge, a headless editor could be neither used nor closed."""
     hint = f'Ask the person to run `ue-agent-mcp install --project "{file.parent}"`.'
-    for entry in _list_in(descriptor, "Plugins"):
-        match entry:
-            case {"Name": str(name), "Enabled": False} if name in (PLUGIN, "PythonScriptPlugin"):
-                raise Refusal("unsupported", f"{file.name} switches {name} off, so no bridge would start.", hint)
+    if names := " and ".join(uproject.switched_off(descriptor)):
+        raise Refusal("unsupported", f"{file.name} switches {names} off, so no bridge would start.", hint)
     folders = [file.parent / "Plugins", *([engine / "Engine" / "Plugins"] if engine else [])]
-    folders += [_beside(file.parent, str(path)) for path in _list_in(descriptor, "AdditionalPluginDirectories")]
+    folders += [_beside(file.parent, str(path)) for path in _list_in(descriptor.data, "AdditionalPluginDirectories")]
     # A full search of an engine's plugins would visit a hundred thousand files.
-    patterns = [f"{'*/' * depth}{PLUGIN}.uplugin" for depth in (1, 2, 3)]
+    patterns = [f"{'*/' * depth}{BRIDGE}.uplugin" for depth in (1, 2, 3)]
     if not any(any(folder.glob(pattern)) for pattern in patterns for folder in folders):
-        raise Refusal("unsupported", f"{file.name} lacks the {PLUGIN} plugin, so no bridge would start.", hint)
+        raise Refusal("unsupported", f"{file.name} lacks the {BRIDGE} plugin, so no bridge would start.", hint)
 
 
 def _list_in(descriptor: Json, key: str) -> list[object]:

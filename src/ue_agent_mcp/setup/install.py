@@ -7,7 +7,7 @@ from ue_agent_mcp.setup.changes import Changes
 from ue_agent_mcp.setup.clients import CLIENTS, Client, ConfigFile, files_to_write
 from ue_agent_mcp.setup.document import Document
 from ue_agent_mcp.setup.home import record_sharing
-from ue_agent_mcp.setup.launcher import Launch, copies_folder, lasting_launch
+from ue_agent_mcp.setup.launcher import Launch, copies_folder, lasting_launch, own_launch, program_of
 from ue_agent_mcp.setup.plugin import PluginCopy
 from ue_agent_mcp.setup.problem import Problem, command_line
 
@@ -26,11 +26,12 @@ def install(project: Path, clients: list[Client] | None, *, user_wide: bool, dry
 
     clients = _choose_clients(project.parent, changes) if clients is None else clients
     configs = [config for client in clients for config in files_to_write(client, project.parent, user_wide=user_wide)]
+    launch = own_launch()
     if configs:
         with changes.step():
-            _register_all(configs, project, changes)
+            launch = _register_all(configs, project, changes)
 
-    doctor = command_line("ue-agent-mcp", "doctor", "--project", project, *([] if clients else ["--no-client"]))
+    doctor = command_line(*program_of(launch), "doctor", "--project", project, *([] if clients else ["--no-client"]))
     steps = ["Open the project in Unreal Editor, or restart the editor if it is open."]
     steps += [f"{client.title}: {client.after_install}." for client in clients]
     steps += [f"Check it all with {doctor}."]
@@ -50,7 +51,7 @@ def _choose_clients(project_folder: Path, changes: Changes) -> list[Client]:
     return chosen
 
 
-def _register_all(configs: list[ConfigFile], project: Path, changes: Changes) -> None:
+def _register_all(configs: list[ConfigFile], project: Path, changes: Changes) -> Launch:
     try:
         wsl.require_same_system(project.parent)
     except Problem as problem:
@@ -63,6 +64,7 @@ def _register_all(configs: list[ConfigFile], project: Path, changes: Changes) ->
             shares = shares or config.user_wide or Path(launch.command).is_relative_to(copies_folder())
     if shares and not changes.dry_run:
         record_sharing(project, shares=True)
+    return launch
 
 
 def _register(config: ConfigFile, launch: Launch, project: Path, changes: Changes) -> None:

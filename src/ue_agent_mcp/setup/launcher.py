@@ -55,6 +55,13 @@ def lasting_launch(changes: Changes) -> Launch:
     return own_launch(str(python))
 
 
+def program_of(launch: Launch) -> list[str]:
+    """What the user can type later. `uvx` puts the program on the PATH for one run only."""
+    if launch.command == sys.executable and shutil.which("ue-agent-mcp"):
+        return ["ue-agent-mcp"]
+    return [launch.command, "-m", "ue_agent_mcp"]
+
+
 def copies_folder() -> Path:
     return home_folder() / "server"
 

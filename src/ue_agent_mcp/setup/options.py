@@ -18,12 +18,22 @@ def add_options(parser: argparse.ArgumentParser, *, default_clients: str, no_cli
         action="extend",
         nargs="+",
         choices=CLIENTS,
-        type=str.lower,
+        type=_client_name,
         metavar="NAME",
         help=f"{', '.join(CLIENTS)}; may be repeated (default: {default_clients})",
     )
     if no_client:
         choice.add_argument("--no-client", dest="client", action="store_const", const=[], help=no_client)
+
+
+def _client_name(text: str) -> str:
+    """Also takes a client's title, such as "VS Code"."""
+    names = {_letters(spelling): client.name for client in CLIENTS.values() for spelling in (client.name, client.title)}
+    return names.get(_letters(text), text)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def chosen_project(options: argparse.Namespace) -> Path | None:

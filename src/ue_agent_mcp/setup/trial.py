@@ -42,7 +42,8 @@ async def _try_launch(launch: Launch, working_folder: Path) -> Trial:
                 async with Client(stdio_client(server, errors), mode="legacy", client_info=identity) as client:
                     trial.server = client.server_info
                     for command in COMMANDS:
-                        trial.replies[command] = envelope_of(await client.call_tool(command, {}))
+                        reply = await client.call_tool("run_query", {"command": command})
+                        trial.replies[command] = envelope_of(reply)
         except Exception as error:  # whatever a foreign process makes the SDK raise is the finding
             errors.seek(0)
             trial.failure = " ".join(errors.read().strip().splitlines()[-3:]) or _describe(error)

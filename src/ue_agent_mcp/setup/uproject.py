@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ue_agent_mcp.editor.discovery import typed_path
 from ue_agent_mcp.envelope import Json
 from ue_agent_mcp.setup.document import Document
 from ue_agent_mcp.setup.problem import Problem
@@ -19,22 +20,22 @@ _REFERENCES: dict[str, Json] = {
 
 def locate(project: str | Path) -> Path:
     """The `.uproject` of a project that is given by its folder or that file."""
-    path = Path(project).expanduser().resolve()
+    path = typed_path(project).resolve()
     if path.is_file() and path.suffix.lower() == ".uproject":
         return path
-    files = _files_in(path)
+    files = files_in(path)
     if len(files) == 1:
         return files[0]
     if files:
         names = ", ".join(file.name for file in files)
         raise Problem(f"{path} holds several projects: {names}.", "Give --project the .uproject that you mean.")
-    nearby = _files_in(path.parent) or sorted([*path.glob("*/*.uproject"), *path.glob("*/*/*.uproject")])
+    nearby = files_in(path.parent) or sorted([*path.glob("*/*.uproject"), *path.glob("*/*/*.uproject")])
     guess = f" Did you mean {' or '.join(map(str, nearby[:3]))}?" if nearby else ""
     raise Problem(f"There is no Unreal project at {path}.", f"Give --project a .uproject or its folder.{guess}")
 
 
 def around_working_folder() -> Path | None:
-    folder = next((folder for folder in (Path.cwd(), *Path.cwd().parents) if _files_in(folder)), None)
+    folder = next((folder for folder in (Path.cwd(), *Path.cwd().parents) if files_in(folder)), None)
     return locate(folder) if folder else None
 
 
@@ -48,9 +49,13 @@ def read(file: Path) -> Document:
     return descriptor
 
 
+def engine_association(descriptor: Document) -> str:
+    return str(descriptor.data.get(_spelling(descriptor.data, "EngineAssociation")) or "").strip()
+
+
 def check_engine(descriptor: Document) -> str | None:
     """Raises `Problem` if the engine is too old. Returns a caution if it is not known to be supported."""
-    association = str(descriptor.data.get(_spelling(descriptor.data, "EngineAssociation")) or "").strip()
+    association = engine_association(descriptor)
     match = re.match(r"(?:UE_?)?(\d+)\.(\d+)", association)
     if not match:
         return f"The project names no engine version, as with a source build. The plugin needs Unreal {_SUPPORTED}."
@@ -114,7 +119,7 @@ def as_before_install(descriptor: Document) -> Document:
     return descriptor if descriptor.data[key] or key in before.data else descriptor.without([key])
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     # Names that start with "._" are the metadata that macOS leaves on shared drives.
     return sorted(file for file in folder.glob("*.uproject") if file.is_file() and not file.name.startswith("._"))
 
