@@ -14,7 +14,7 @@ from ue_agent_mcp import __version__
 
 PROGRAM = "ue-agent-mcp"
 SUBCOMMANDS = {
-    "serve": "Run the MCP server on standard input and output. This is the default.",
+    "serve": "Run the MCP server, on standard input and output or over HTTP. This is the default.",
     "install": "Put the plugin into a project, and register the server with your MCP clients.",
     "uninstall": "Take back what install did.",
     "doctor": "Check each link from a client to the editor, and say how to fix the first broken one.",

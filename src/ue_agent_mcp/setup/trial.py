@@ -3,6 +3,7 @@
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TextIO, cast
 
 import anyio
 from mcp import Client, StdioServerParameters
@@ -37,9 +38,10 @@ async def _try_launch(launch: Launch, working_folder: Path) -> Trial:
     )
     identity = Implementation(name="doctor", version=__version__)
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+        transport = stdio_client(server, cast(TextIO, errors))  # on Windows it is a wrapper
         try:
             with anyio.fail_after(TRIAL_SECONDS):
-                async with Client(stdio_client(server, errors), mode="legacy", client_info=identity) as client:
+                async with Client(transport, mode="legacy", client_info=identity) as client:
                     trial.server = client.server_info
                     for command in COMMANDS:
                         reply = await client.call_tool("run_query", {"command": command})
