@@ -1,8 +1,6 @@
 """Streamable HTTP, on loopback only and behind a key for each agent."""
 
-import errno
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import Any
@@ -20,38 +18,16 @@ from starlette.types import Receive, Scope, Send
 from ue_agent_mcp.agent_keys import agent_with_key
 from ue_agent_mcp.arguments.size import MAX_REQUEST_BYTES
 from ue_agent_mcp.dispatcher import Dispatcher
+from ue_agent_mcp.loopback import HOST
 from ue_agent_mcp.server import server_for
 
-HOST, PATH = "127.0.0.1", "/mcp"
+PATH = "/mcp"
 _SHUTDOWN_SECONDS = 2
 _OWN_NAMES = [f"{name}{port}" for name in (HOST, "localhost") for port in ("", ":*")]
 # A web page that has pointed its own name at this computer still sends that name.
 _NO_REBINDING = TransportSecuritySettings(
     allowed_hosts=_OWN_NAMES, allowed_origins=[f"http://{name}" for name in _OWN_NAMES]
 )
-
-
-class PortError(Exception):
-    """The port cannot be opened. The message is for the person."""
-
-
-def listen(port: int) -> socket.socket:
-    # With no protocol named, asyncio leaves Nagle's algorithm on, which adds 40 ms to each call.
-    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    try:
-        if sys.platform == "win32":  # where SO_REUSEADDR would share the port with whoever has it
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
-        else:
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((HOST, port))
-        listener.listen()
-    except OSError as error:
-        listener.close()
-        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        raise PortError(
-            f"Port {port} cannot be opened: {cause}. Choose another with --http PORT; 0 takes any free one."
-        ) from None
-    return listener
 
 
 def url_of(listener: socket.socket) -> str:

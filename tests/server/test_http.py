@@ -15,7 +15,7 @@ from server.http_support import SERVE, http_client, http_server
 from server.support import CUBE, labels
 from ue_agent_mcp.agent_keys import key_for, remove_key, stored_keys
 from ue_agent_mcp.cli import key as key_command
-from ue_agent_mcp.http_server import listen
+from ue_agent_mcp.loopback import listen
 from ue_agent_mcp.stdio_client import envelope_of
 
 pytestmark = pytest.mark.anyio

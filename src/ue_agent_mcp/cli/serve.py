@@ -15,6 +15,7 @@ from ue_agent_mcp.cli import add_project_option
 from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.editor.discovery import project_folder
+from ue_agent_mcp.loopback import PortError, listen, port_number
 from ue_agent_mcp.mock_process import MockEditorError, MockProcess
 
 
@@ -26,7 +27,7 @@ def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("--no-checkpoints", action="store_true", help="take no automatic checkpoints")
     parser.add_argument(
         "--http",
-        type=_port,
+        type=port_number,
         metavar="PORT",
         help="serve streamable HTTP on 127.0.0.1 instead of stdio; each agent sends its key (0 takes any free port)",
     )
@@ -66,15 +67,7 @@ async def _serve_http(options: argparse.Namespace, listener: socket.socket, keys
     await serve_http(listener, lambda: _dispatcher(options))
 
 
-def _port(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) < 65536):
-        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
-    return int(text)
-
-
 def _listen(port: int) -> socket.socket:
-    from ue_agent_mcp.http_server import PortError, listen
-
     try:
         return listen(port)
     except PortError as error:
