@@ -135,6 +135,11 @@ class MockProcess:
         """Makes the `nth` use from now of an engine call raise, or crash the editor."""
         self.console("fault", call=call, nth=nth, then=then)
 
+    def source_control(self, **wanted: Any) -> Json:
+        """Sets `enabled`, `available`, `held` or `outdated`, and tells which files the workspace has `opened`."""
+        status: Json = self.console("source_control", **wanted)
+        return status
+
     def dump(self) -> Json:
         """The engine's own account, not the bridge's: `state`, `dirty` and `undo`."""
         dump: Json = self.console("dump")

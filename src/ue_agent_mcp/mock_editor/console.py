@@ -12,6 +12,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from typing import Any, BinaryIO, NoReturn
 
+from . import team
 from .editor import Editor
 from .engine.loop import TICK_INTERVALS, Block
 from .engine.objects import TYPES
@@ -28,6 +29,7 @@ _KEYS = {
     "set": {"fps", "build_seconds", "background"},
     "fault": {"call", "nth", "then"},
     "dump": set(),
+    "source_control": set(team.FIELDS),
 }
 Request = dict[str, Any]
 
@@ -165,6 +167,9 @@ class Console:
 
     def _do_dump(self, request: Request) -> Any:
         return self.editor.dump()
+
+    def _do_source_control(self, request: Request) -> Any:
+        return self.editor.source_control(**{name: value for name, value in request.items() if name != "do"})
 
     def _do_block(self, request: Request) -> None:
         if request.get("state") not in list(TICK_INTERVALS):

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, NoReturn, Self, TextIO, cast
 
 from . import project as projects
-from . import starter
+from . import starter, team
 from .api import build_module
 from .api.bases import EnumBase, StructBase, _ObjectBase
 from .api.containers import Array, Map, Set
@@ -136,6 +136,10 @@ class Editor:
 
     def dump(self) -> dict[str, Any]:
         return dump(self.engine)
+
+    def source_control(self, **wanted: Any) -> dict[str, Any]:
+        """As the console's line of that name."""
+        return team.arrange(self.engine, wanted)
 
     def watch_calls(self, hook: Callable[[str], object] | None) -> None:
         """Have `hook(name)` called before each engine call that is not the person's. It may raise."""

@@ -2,11 +2,37 @@
 
 from types import ModuleType
 
-from . import actors, assets, components, core, gameplay, levels, materials, registry, structs, system, tables
+from . import (
+    actors,
+    assets,
+    components,
+    core,
+    gameplay,
+    levels,
+    materials,
+    registry,
+    source_control,
+    structs,
+    system,
+    tables,
+)
 from .beyond_stub import BEYOND_STUB
 from .declare import EXPORTS
 
-DOMAINS = (core, structs, components, actors, gameplay, levels, materials, tables, registry, assets, system)
+DOMAINS = (
+    core,
+    structs,
+    components,
+    actors,
+    gameplay,
+    levels,
+    materials,
+    tables,
+    registry,
+    assets,
+    system,
+    source_control,
+)
 
 
 def build_module(version: str) -> ModuleType:

@@ -141,20 +141,6 @@ class PluginBlueprintLibrary(BlueprintFunctionLibrary):
         return sorted([*built_in, *(Path(plugin).stem for plugin in engine.project.plugins())])
 
 
-class SourceControl(Object, module="SourceControl"):
-    @static(returns="bool")
-    def is_enabled(cls) -> bool:
-        return False
-
-    @static(returns="bool")
-    def is_available(cls) -> bool:
-        return False
-
-    @static(returns="str")
-    def current_provider(cls) -> str:
-        return "None"
-
-
 class EditorPerformanceSettings(Object, module="UnrealEd", exposed=False):
     """With no Python class it has no Python names either, so its property goes by the engine's."""
 

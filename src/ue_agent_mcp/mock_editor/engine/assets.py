@@ -85,29 +85,38 @@ class Assets:
         return package.content
 
     def rename(self, asset: UObject, name: str) -> bool:
-        """Saves the asset and every package whose file refers to it, with whatever unsaved edits they hold."""
+        """Saves the asset and every package whose file refers to it, with whatever unsaved edits they hold.
+
+        A submitted asset always leaves a redirector, and its referencers are left alone.
+        """
         engine, old, old_path = self._engine, asset.package, asset.path
         old_file = engine.disk.existing(old.name)
         if not self._can_copy(asset, name):
             return False
+        provider = engine.source_control
+        submitted = provider.enabled and old_file is not None and provider.state(old_file).submitted
+        referencers = [] if submitted else engine.registry.referencers(old.name)
+        files = [file for file in (old_file, *map(engine.disk.existing, referencers)) if file]
+        if provider.enabled and not provider.open_for_rename(files):
+            engine.log.error("LogAssetTools", f"Cannot rename {old.name}: Not checked-out or writable.")
+            return False
         if self.header(name) or (old_file and is_read_only(old_file)):
             engine.log.error("LogAssetTools", f"Cannot rename {old.name}: {name} is taken, or the file is read-only.")
             return False
-        referencers = engine.registry.referencers(old.name)
         new = engine.memory.package(name)
         asset.leave_outer()
         asset.name, asset.outer = short_name(name), new
         new.inners[asset.name.lower()] = new.content = asset
         old.content, old.dirty = None, False
-        engine.packages.save(new)
+        engine.packages.save_all([new])
         unfixed = [referencer for referencer in referencers if not self._fix_up(referencer, old_path, asset.path)]
-        if unfixed:
+        if unfixed or submitted:
             old.content = construct(TYPES["ObjectRedirector"], short_name(old.name), old)
             old.content["destination"] = asset
             engine.packages.save(old)
         else:
             if old_file:
-                old_file.unlink()
+                provider.clean_up(old_file)
             engine.registry.forget(old.name)
             engine.memory.collect()
         return True
@@ -134,7 +143,7 @@ class Assets:
         """A force delete: nothing checks for referencers, and True does not prove that the file is gone."""
         engine, package = self._engine, asset.package
         file = engine.disk.existing(package.name)
-        if file and is_read_only(file):
+        if file and is_read_only(file) and not engine.source_control.enabled:
             engine.loop.message_box("Message", f"{file} is read-only. Delete it anyway?")
             return False
         external = [header["package"] for header in engine.levels.external_headers(package.name)]
@@ -147,7 +156,7 @@ class Assets:
         for name in (package.name, *external):
             engine.registry.forget(name)
             if not held and (doomed := engine.disk.existing(name)):
-                doomed.unlink()
+                engine.source_control.clean_up(doomed)
         engine.memory.collect()
         return True
 

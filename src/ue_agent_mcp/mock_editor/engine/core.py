@@ -15,6 +15,7 @@ from .log import Log
 from .loop import Host, Loop
 from .memory import Memory
 from .packages import Packages
+from .perforce import Perforce
 from .undo import UndoBuffer
 
 
@@ -38,6 +39,7 @@ class Engine:
         self.memory = Memory(self)
         self.undo = UndoBuffer(self)
         self.packages = Packages(self)
+        self.source_control = Perforce(self)
         self.assets = Assets(self)
         self.actors = Actors(self)
         self.levels = Levels(self)

@@ -83,7 +83,13 @@ class Packages:
         queue = dict.fromkeys(packages)
         for level in [package for package in queue if package.is_map]:
             queue.update((p, None) for p in self.dirty(maps=True) if p.content and p.content.within(level))
-        return all([self.save(package) for package in queue])  # noqa: C419 - a generator would stop at a failure
+        provider, disk = self._engine.source_control, self._engine.disk
+        files = {package: file for package in queue if (file := disk.file_for(package.name, package.is_map))}
+        emptied = [file for package, file in files.items() if package.content and package.content.garbage]
+        provider.open_for_save(list(files.values()), emptied)
+        saved = [self.save(package) for package in queue]
+        provider.open_for_save([file for file in files.values() if file not in emptied])
+        return all(saved)
 
     def save(self, package: Package) -> bool:
         engine = self._engine
@@ -95,7 +101,7 @@ class Packages:
             engine.loop.message_box("Message", f"{file} is read-only, so {package.name} was not saved.")
             return False
         if package.content.garbage:
-            file.unlink(missing_ok=True)
+            engine.source_control.clean_up(file)
         elif not self.write(package, file, announce=True):
             return False
         engine.registry.scan([package.name])
