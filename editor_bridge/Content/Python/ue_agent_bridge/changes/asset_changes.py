@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import assets, editor, packages, plain, portraits, slots
+from ..engine import assets, editor, packages, plain, portraits, slots, source_control
 from ..errors import Refusal, engine_error
 from ..storage import durable
 from ..storage.blobs import digest_of
@@ -49,6 +49,7 @@ class AddAsset(Change):
         assets.require_free(self.thing)
         if self.trash_item:
             self._trashed(store)
+            source_control.require_reachable(self.thing)
 
     def _trashed(self, store: Store) -> TrashItem:
         item = store.trash.find(self.trash_item)
@@ -90,7 +91,7 @@ class AddAsset(Change):
         return copy
 
     def _restore(self, store: Store) -> Self:
-        store.blobs.copy_out(self._trashed(store).content, packages.file_of(self.thing))
+        packages.put_file(self.thing, store.blobs, self._trashed(store).content)
         assets.scan(self.thing)
         asset = assets.load(self.thing)
         if asset is None:
@@ -114,11 +115,14 @@ class AddAsset(Change):
             assets.scan(self.thing)
         if self.holds():
             removal = self.inverse()
-            (removal.prepare(store) if self.trash_item else removal).apply(store)
+            # While the item is still in the trash, the file may be only what source control brought back.
+            left_the_trash = self.trash_item and not store.trash.find(self.trash_item)
+            (removal.prepare(store) if left_the_trash else removal).apply(store)
 
     def settle(self, store: Store) -> Self | None:
-        durable.partial_of(packages.file_of(self.thing)).unlink(missing_ok=True)
-        happened = self.writes_files and packages.file_of(self.thing).exists()
+        file, item = packages.file_of(self.thing), store.trash.find(self.trash_item) if self.trash_item else None
+        durable.partial_of(file).unlink(missing_ok=True)
+        happened = self.writes_files and file.exists() and (item is None or digest_of(file) == item.content)
         if happened:
             store.trash.remove(self.trash_item)
         return self if happened else None
@@ -146,6 +150,10 @@ class RemoveAsset(Change):
     @property
     def writes_files(self) -> bool:
         return True
+
+    def check(self, store: Store) -> None:
+        if packages.file_of(self.thing).exists():
+            source_control.require_reachable(self.thing)
 
     def prepare(self, store: Store) -> Self:
         asset = require_thing(self)

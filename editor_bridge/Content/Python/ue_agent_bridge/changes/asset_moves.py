@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import assets, editor, packages, references
+from ..engine import assets, editor, packages, references, source_control
 from ..errors import Refusal, engine_error
 from ..storage.blobs import digest_of
 from ..storage.checkpoints import PackageCopy
@@ -46,8 +46,8 @@ class MoveAsset(Change):
         require_thing(self)
         if not assets.redirects(self.destination, self.thing):
             assets.require_free(self.destination)
-        for package in self.packages:
-            packages.require_writable(package)
+        source_control.require_reachable(self.thing)
+        packages.require_writable(*self.packages)
         dirty = packages.dirty()
         unsaved = dirty.intersection(assets.saved_referencers(self.thing))
         unsaved.update(references.unsaved_packages_naming([self.thing], store, skip=unsaved)[self.thing])
@@ -85,7 +85,7 @@ class MoveAsset(Change):
     def abandon(self, store: Store) -> None:
         super().abandon(store)
         if self.destination in self.backups and not packages.file_of(self.destination).exists():
-            store.blobs.copy_out(self.backups[self.destination], packages.file_of(self.destination))
+            packages.put_file(self.destination, store.blobs, self.backups[self.destination])
             assets.scan(self.destination)
 
     def settle(self, store: Store) -> Self | None:
@@ -122,5 +122,8 @@ class MoveAsset(Change):
 
 
 def _users(source: str, destination: str) -> list[str]:
-    """A redirector at the destination refers to the asset too."""
+    """Those that the engine rewrites. A redirector at the destination refers to the asset too."""
+    # Others may have references to a submitted asset, so the engine leaves a redirector and rewrites nothing.
+    if source_control.state_of(packages.file_of(source)).submitted:
+        return []
     return [package for package in assets.saved_referencers(source) if package != destination]

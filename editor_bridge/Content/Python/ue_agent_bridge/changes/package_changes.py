@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from ..engine import assets, editor, levels, packages
+from ..engine import assets, editor, levels, packages, source_control
 from ..errors import Refusal, engine_error
 from ..storage import durable
 from ..storage.blobs import digest_of
@@ -57,6 +57,8 @@ class RestorePackages(Change):
                 raise Refusal(
                     "not_found", f"The stored copy of {package} is missing or damaged.", "Use another checkpoint."
                 )
+            if _file(package, copy).exists() != bool(copy["content"]):
+                source_control.require_reachable(package)
         if self.reopen:
             levels.require_no_stray_map()
 
@@ -71,8 +73,11 @@ class RestorePackages(Change):
         of_assets = {p: c for p, c in self.copies.items() if c["content"] and not is_part_of_level(p, c)}
         of_levels = {p: c for p, c in self.copies.items() if is_part_of_level(p, c)}
         # Assets first, so that a crash leaves no level that refers to a missing one.
-        for package, copy in (of_assets | of_levels).items():
-            _write(package, copy, store)
+        kept = {p: (_file(p, c), content) for p, c in (of_assets | of_levels).items() if (content := c["content"])}
+        with source_control.writing(dict(kept.values())):
+            for package, (file, content) in kept.items():
+                _write(package, file, content, store)
+        source_control.remove(_file(p, c) for p, c in of_levels.items() if p not in kept)
         assets.scan(*of_assets, *of_levels)
         packages.reload([package for package in of_assets if assets.is_in_memory(package)])
         if self.reopen:
@@ -107,16 +112,12 @@ class RestorePackages(Change):
         return {"change": self.kind, "packages": sorted(set(map(assets.owner_of, self.copies)))}
 
 
-def _write(package: str, copy: PackageCopy, store: Store) -> None:
-    if file_matches(package, copy):
-        return
-    file = _file(package, copy)
-    if copy["content"] is None:
-        file.unlink()
+def _write(package: str, file: Path, content: str, store: Store) -> None:
+    if not source_control.differs(file, content):
         return
     try:
-        store.blobs.copy_out(copy["content"], file)
+        store.blobs.copy_out(content, file)
     except PermissionError:
         # On Windows the editor may hold a loaded package's file open. A save lets go of it.
         packages.save([package])
-        store.blobs.copy_out(copy["content"], file)
+        store.blobs.copy_out(content, file)

@@ -1,12 +1,15 @@
 """Many commands as one step."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any, TypedDict
 
 from ..changes import Change
+from ..engine import source_control
 from ..errors import Refusal, as_refusal
-from ..guards import preconditions
+from ..guards import checkout, preconditions
 from ..history.recorder import OpenStep
 from ..history.report import listed_changes
 from . import performing
@@ -52,6 +55,7 @@ def batch(context: Context, commands: Annotated[list[Call], Arg(minItems=1, maxI
     calls = [(index, _admitted(context, index, call), call.get("params", {})) for index, call in enumerate(commands)]
     # An asset made inside an undo step would be destroyed by Ctrl+Z while the editor still lists it.
     calls.sort(key=lambda call: not call[1].makes_asset)
+    foreseen = _foresee(context, calls) if source_control.is_enabled() else []
     changes: list[Change] = []
     if context.dry_run:
         results = {index: _preview(context, index, found, params, changes) for index, found, params in calls}
@@ -59,6 +63,7 @@ def batch(context: Context, commands: Annotated[list[Call], Arg(minItems=1, maxI
     if any(found.mutating for _, found, _ in calls):
         performing.checkpoint_if_due(context)
     with context.history.step(context.command, context.agent) as step:
+        step.checkouts.claim_ahead(foreseen)
         results = {index: _run(context, index, found, params, step) for index, found, params in calls}
         return _reply(results, step.recorded, step.number)
 
@@ -91,6 +96,25 @@ def _admitted(context: Context, index: int, call: Call) -> Command:
 
 def _call(context: Context, found: Command, params: Mapping[str, Any]) -> Any:
     return found.call(context, {name: value for name, value in params.items() if name not in EDIT_OPTIONS})
+
+
+def _foresee(context: Context, calls: Sequence[tuple[int, Command, Mapping[str, Any]]]) -> list[Change]:
+    """What the commands would change as things stand, so that source control is asked once, and before any edit."""
+    scratch = replace(context, dry_run=True, warnings=[], seen={}, written=set())
+    plans: dict[tuple[int, str], Sequence[Change]] = {}
+    for index, found, params in calls:
+        # What `where` selects may depend on the earlier commands. A refusal comes again in its turn.
+        with suppress(Refusal):
+            if found.mutating and "where" not in params and isinstance(plan := _call(scratch, found, params), Plan):
+                plans[index, found.name] = plan.changes
+    foreseen = [change for changes in plans.values() for change in changes]
+    checkout.targets(foreseen)
+    for (index, name), changes in plans.items():
+        try:
+            checkout.require_writable(changes)
+        except Refusal as refusal:
+            raise _blame(refusal, index, name) from None
+    return foreseen
 
 
 def _run(context: Context, index: int, found: Command, params: Mapping[str, Any], step: OpenStep) -> dict[str, Any]:

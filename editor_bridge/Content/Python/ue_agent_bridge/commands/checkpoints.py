@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from ..changes import RemoveAsset
 from ..engine import assets
 from ..errors import Refusal, near_matches
+from ..guards import checkout
 from ..guards.plan import check_plan
 from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT
 from ..history import checkpoints, restoring
@@ -126,7 +127,7 @@ def restore(
     loss += f", and moves {', '.join(removed)} to the trash" if removed else ""
     context.confirm(f"{loss}.", [copies.get(package) for package in sorted(touched)], confirm_token)
     if context.dry_run:
-        return data
+        return data | checkout.listed(checkout.due(changes))
     safety = checkpoints.take(history.watcher, history.store, f"Before {purpose}", "safety", context.agent, touched)
     with history.step(context.command, context.agent) as step:
         step.apply(restoring.with_way_back(changes, safety))

@@ -51,6 +51,7 @@ class Context:
     """The values that this call shows the agent or writes. If it succeeds, later writes are checked against them."""
 
     written: set[Key] = field(default_factory=set)
+    would_check_out: set[str] = field(default_factory=set)
     confirmed: str | None = None
     """The token that this call has used, to be spent unless it is refused."""
 

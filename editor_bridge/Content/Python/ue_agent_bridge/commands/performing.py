@@ -7,7 +7,7 @@ from typing import Any
 from ..changes import Change, SetValue
 from ..engine import plain
 from ..errors import as_refusal
-from ..guards import preconditions
+from ..guards import checkout, preconditions
 from ..guards.plan import check_plan
 from ..history import checkpoints
 from ..history.recorder import OpenStep
@@ -48,6 +48,8 @@ def checkpoint_if_due(context: Context) -> None:
 def check(context: Context, plan: Plan) -> None:
     context.history.sightings.require_no_conflict(context.agent, plan.changes, context.written)
     check_plan(plan.changes, context.history.store)
+    if context.dry_run:
+        context.would_check_out |= checkout.due(plan.changes)
 
 
 def apply(context: Context, plan: Plan, step: OpenStep) -> list[Change]:

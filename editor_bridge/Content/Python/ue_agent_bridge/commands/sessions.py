@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from ..guards.preconditions import NO_PLAY
-from ..history import ledger
+from ..history import checkouts, ledger
 from ..history.replay import Replay
 from ..history.revert import Revert
 from .context import Context
@@ -65,7 +65,7 @@ def rollback_agent_session(
     """Takes back all of the session's work, saved or not, keeps the person's, and ends the session. Tell the person
     of anything in `kept_user_edits`, `unresolved` or `saved_on_disk`."""
     history = context.whole_history()
-    chosen = history.session(session)
+    chosen, first_step = history.session(session), history.journal.next_step
     undos = history.earlier_work_undone_by(chosen)
     undone = [r for step in undos for r in step.took_back if chosen.id not in r.sessions and not r.live]
     wanted = ledger.records_of(history.journal, chosen)
@@ -84,4 +84,6 @@ def rollback_agent_session(
         data["unresolved"] += again["unresolved"] + again["kept_user_edits"]
         data["recreated"] += again["recreated"]
         data["verdict"] = "pass" if data["verdict"] == again["verdict"] == "pass" else "pass_with_warnings"
-    return {"session": chosen.id, **data}
+    opened, warnings = checkouts.after_rollback(history.watcher, chosen, first_step)
+    context.warnings += warnings
+    return {"session": chosen.id, **data, **opened}

@@ -1,13 +1,13 @@
 """Packages: their files, their dirty flags, saving them and copying their unsaved state."""
 
-import stat
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import unreal
 
 from ..errors import Refusal, engine_error
-from . import editor
+from ..storage.blobs import Blobs
+from . import editor, source_control
 
 Signature = list[int] | None
 """A file's modification time, size and inode. None for a missing file."""
@@ -32,24 +32,27 @@ def signature_of(file: Path) -> Signature:
     return [status.st_mtime_ns, status.st_size, status.st_ino]
 
 
-def is_read_only(package: str) -> bool:
-    file = file_of(package)
-    return file.exists() and not file.stat().st_mode & stat.S_IWUSR
-
-
-def require_writable(package: str) -> None:
+def require_not_shared(package: str) -> None:
     if package.startswith(("/Engine/", "/Script/")):
         raise Refusal(
             "read_only",
             f"{package} belongs to the engine, and other projects share it.",
             "Make a copy under /Game with duplicate_asset, and change that.",
         )
-    if is_read_only(package):
-        raise Refusal(
-            "read_only",
-            f"The file of {package} is read-only, so a change to it could not be saved.",
-            "Ask the person to check it out of source control, or to make it writable.",
-        )
+
+
+def unwritable(names: Iterable[str]) -> dict[str, Refusal]:
+    """Those whose files can neither be written nor checked out, each with the cause."""
+    files = {name: file_of(name) for name in names}
+    states = source_control.states(files.values())
+    return {name: why for name, file in files.items() if (why := source_control.obstacle(name, file, states[file]))}
+
+
+def require_writable(*names: str) -> None:
+    for name in names:
+        require_not_shared(name)
+    if causes := unwritable(names):
+        raise next(iter(causes.values()))
 
 
 def dirty_levels() -> set[str]:
@@ -100,7 +103,15 @@ def remove_file(package: str) -> None:
     if is_loaded(package):
         unreal.EditorLoadingAndSavingUtils.unload_packages(editor.as_array([unreal.find_package(package)]))
         unreal.collect_garbage()
-    file_of(package).unlink()
+    source_control.remove([file_of(package)])
+
+
+def put_file(package: str, blobs: Blobs, digest: str) -> None:
+    """Brings back an asset's file from a stored copy."""
+    file = file_of(package)
+    with source_control.writing({file: digest}):
+        if source_control.differs(file, digest):
+            blobs.copy_out(digest, file)
 
 
 def snapshot(package: str, destination: Path) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..changes import Change
-from ..engine import packages
 from ..storage import durable
 from ..storage.store import Store
+from . import checkout
 from .held_files import require_not_held
 
 
@@ -14,8 +14,7 @@ def check_plan(changes: Sequence[Change], store: Store) -> None:
         return
     durable.require_room(store.folder)
     # Before the edit, not at the save: a raw save onto a read-only file can crash the editor.
-    for package in dict.fromkeys(package for change in changes for package in change.packages):
-        packages.require_writable(package)
+    checkout.require_writable(changes)
     require_not_held(package for change in changes if change.writes_files for package in change.packages)
     for change in changes:
         change.check(store)

@@ -13,7 +13,7 @@ from ..engine.packages import Signature
 from ..errors import Refusal
 from ..storage.checkpoints import PackageCopy
 from ..storage.logbook import Entry, Logbook, read_segment
-from .records import Record, Session, Step
+from .records import OpenFile, Record, Session, Step
 
 FORMAT = 1
 
@@ -42,6 +42,7 @@ class Journal:
         self.unsaved: dict[str, set[Record]] = {}
         """By package, the records for which memory and the file may differ."""
         self.files: dict[str, Signature] = {}
+        self.opened: dict[str, OpenFile] = {}
         self.sessions: dict[str, Session] = {}
         self.session: Session | None = None
         self.intent: Entry | None = None
@@ -150,6 +151,14 @@ class Journal:
 
     def _on_checkpoint(self, entry: Entry) -> None:
         self.next_checkpoint = max(self.next_checkpoint, entry["number"] + 1)
+
+    def _on_opened(self, entry: Entry) -> None:
+        self.files.update(entry.get("files", {}))
+        for package, fields in entry["packages"].items():
+            self.opened.pop(package, None)
+            if fields:
+                self.opened[package] = OpenFile(**fields)
+                self.next_step = max(self.next_step, fields["step"] + 1)
 
     def _on_intent(self, entry: Entry) -> None:
         self.next_step = max(self.next_step, entry["step"] + 1)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 import unreal
 
 from ..changes import AddActor, AddAsset, RemoveActor, RemoveAsset, SetValue, find_thing
-from ..engine import assets, packages, partition, portraits, references
+from ..engine import assets, partition, portraits, references
 from ..errors import Refusal
+from ..guards import checkout
 from ..storage.store import Store
 from .records import Record
 from .value_chains import Chain, judge_chain, missing, value_of
@@ -188,8 +189,8 @@ class Judge:
             reason = f"Step {staying[-1].step.number} changed it since. Take that step back first."
             return Left(Outcome.UNRESOLVED, reason, still_shows=True)
         life.values += later
-        if isinstance(change, AddAsset) and packages.is_read_only(life.name):
-            return Left(Outcome.UNRESOLVED, "Its file is read-only.", still_shows=True)
+        if isinstance(change, AddAsset) and (cause := checkout.reason_against(change.inverse())):
+            return Left(Outcome.UNRESOLVED, cause, still_shows=True)
         assert isinstance(change, AddActor | AddAsset)
         # A restore that a crash interrupted has no portrait, and nobody has had the editor since.
         if self._force or not change.portrait or portraits.of(thing) == self._expected_portrait(creation):

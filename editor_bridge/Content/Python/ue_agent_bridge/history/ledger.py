@@ -5,6 +5,7 @@ from typing import Any
 
 from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, RestorePackages, SavePackages, SetValue
 from ..engine import assets, partition, slots
+from . import checkouts
 from .journal import Journal
 from .records import Record, Session
 from .watcher import Watcher
@@ -52,6 +53,7 @@ def ledger(watcher: Watcher, session: Session) -> dict[str, Any]:
         "saved": sorted(set(map(assets.owner_of, saves))),
         "deleted": sorted(deleted),
         "moved": [{"from": c.thing, "to": c.destination} for c in changes if isinstance(c, MoveAsset)],
+        **checkouts.opened_by(watcher.journal, session),
         "actors": _actors(live),
         "undo": {
             "steps": len({record.step for record in live}),

@@ -12,6 +12,7 @@ from ..engine import actors
 from ..errors import Refusal, as_refusal
 from ..storage.store import Store
 from . import checkpoints
+from .checkouts import StepCheckouts
 from .journal import step_entry
 from .records import title_of
 from .watcher import Watcher
@@ -36,6 +37,7 @@ class OpenStep:
         self._keeping_selection = False
         self._began = self._in_undo_step = False
         self.recorded: list[Change] = []
+        self.checkouts = StepCheckouts(watcher, self._number)
 
     @property
     def number(self) -> int | None:
@@ -44,6 +46,7 @@ class OpenStep:
 
     def apply(self, changes: Sequence[Change]) -> list[Change]:
         """Returns the changes as the engine stored them, with their side effects."""
+        self.checkouts.claim(changes)
         self._copy_for_checkpoints(changes)
         for change in changes:
             if not self._touched.issuperset(change.packages):
@@ -164,6 +167,7 @@ class OpenStep:
     def look_again(self) -> None:
         if self._attempted:
             self._watcher.look_after_command(self._written())
+        self.checkouts.conclude()
 
 
 def _is_fresh_value(change: Change) -> bool:

@@ -35,6 +35,16 @@ class Step:
         return title_of(self.command)
 
 
+@dataclass(frozen=True)
+class OpenFile:
+    """A file that a step has opened in source control."""
+
+    action: str
+    suffix: str
+    step: int
+    session: str | None
+
+
 def title_of(command: str) -> str:
     return f"Agent: {command}"
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..changes import AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SetValue, find_thing
 from ..engine import assets, partition, references
 from ..errors import Refusal
+from ..guards import checkout
 from ..guards.plan import check_plan
 from ..storage.store import Store
 from . import report
@@ -50,6 +51,7 @@ class Replay:
         self._openings()
         changes = [record.change for record in self._records]
         data = report.build(self._records, {}, [c for c in changes if not c.undoable], (), ())
+        data |= checkout.listed(checkout.due(changes))
         warnings = ["Each change is checked against the engine only when it is applied."] if changes else []
         return {**data, **report.listed_changes(changes), "step": None}, warnings
 
@@ -90,6 +92,7 @@ class Replay:
         done = []
         try:
             with open_step(self._watcher, self._store, self._command, self._agent) as step:
+                step.checkouts.claim_ahead([record.change for record in records])
                 done = [record for record in records if self._apply_one(step, record)]
         except Refusal as refusal:
             refusal.made_no_changes &= not self._done

@@ -8,6 +8,7 @@ from typing import Any
 from ..changes import AddActor, AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SavePackages, SetValue
 from ..engine import assets, packages, partition, plain, references
 from ..errors import Refusal, as_refusal
+from ..guards import checkout
 from ..guards.held_files import require_not_held
 from ..storage import durable
 from ..storage.store import Store
@@ -39,6 +40,8 @@ class Revert:
         self._unsaved_levels = packages.dirty_levels()
         self._maybe_theirs = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
         """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
+        # One question to source control for all the files, whose answers then hold for this frame.
+        packages.unwritable(self._files_at_stake())
         self._resaved: set[str] = set()
         self._applied: list[Change] = []
         self.values: dict[tuple[str, str], Any] = {}
@@ -61,7 +64,7 @@ class Revert:
     def _can_save(self, package: str, *, after_rewinding: bool = False) -> bool:
         """Saving must write nothing of the person's, and overwrite no file that someone has replaced."""
         tracked = self._watcher.tracked.get(package)
-        if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.is_read_only(package):
+        if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.unwritable([package]):
             return False
         return package not in self._maybe_theirs or (after_rewinding and tracked.baseline is not None)
 
@@ -124,6 +127,8 @@ class Revert:
             warnings.append(f"Changes in {', '.join(route.visits)} are checked only once the level is opened.")
         if exact:
             warnings.append("Deleted actors come back as copies instead if the person has made an undo step since.")
+        saves = resaved.difference(route.visits) | {r.change.package for r in taken if r.change.level in route.visits}
+        data |= checkout.listed(checkout.due([SavePackages.planned(saves), *(c for c in planned if not c.undoable)]))
         return {**data, **report.listed_changes(planned), "step": None}, warnings
 
     def run(self) -> tuple[dict[str, Any], list[str]]:

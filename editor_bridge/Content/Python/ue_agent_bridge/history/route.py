@@ -65,10 +65,11 @@ def plan_route(pending: Sequence[Record], here: str) -> Route:
 
 
 def _add_visit(route: Route, level: str, records: Sequence[Record]) -> None:
+    holding = {record.change.package for record in records}
     if not packages.file_of(level).exists():
         reason = f"The level {level} has since been deleted or moved."
-    elif all(packages.is_read_only(package) for package in {record.change.package for record in records}):
-        reason = f"The level {level} is closed, and its file is read-only."
+    elif len(causes := packages.unwritable(holding)) == len(holding):
+        reason = f"The level {level} is closed, and cannot be saved. {causes[min(causes)].message}"
     else:
         route.visits.append(level)
         return

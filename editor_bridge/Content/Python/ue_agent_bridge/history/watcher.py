@@ -226,7 +226,8 @@ class Watcher:
         """Notes how a clean package looks, so that a rollback can prove that only the agent has changed it since."""
         for package in change.packages:
             tracked = self.track(package, change)
-            if change.undoable and self.journal.has_saved_work and self.is_settled(package):
+            needs_proof = self.journal.has_saved_work or package in self.journal.opened
+            if change.undoable and needs_proof and self.is_settled(package):
                 portrait = self._portrait(package)
                 tracked.baseline = Baseline(position, portrait) if portrait else None
 
@@ -238,6 +239,14 @@ class Watcher:
     def is_settled(self, package: str) -> bool:
         """Whether memory provably holds nothing that the file lacks."""
         return package not in self.facts.unsaved and not self.is_doubted(package)
+
+    def matches_its_file(self, package: str) -> bool:
+        """Whether it is settled, or dirty but in all that Python can read as it was when it last was."""
+        if self.is_settled(package):
+            return True
+        baseline = self.baseline_of(package)
+        readable = baseline and self._can_read(self.tracked[package], self.facts)
+        return bool(baseline and readable and self._portrait(package) == baseline.portrait)
 
     def is_replaced(self, package: str) -> bool:
         """Whether its file may have changed from outside the editor, as in a source control sync."""

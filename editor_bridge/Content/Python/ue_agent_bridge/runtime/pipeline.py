@@ -13,7 +13,8 @@ from ..commands.performing import perform
 from ..engine import editor
 from ..envelope import Envelope
 from ..errors import Refusal, as_refusal
-from ..guards import preconditions
+from ..guards import checkout, preconditions
+from ..history import checkouts
 from ..history.history import History
 from .jobs import Job
 
@@ -73,7 +74,7 @@ class Pipeline:
             )
 
     def _execute(self, job: Job, context: Context) -> Generator[None, None, dict[str, Any]]:
-        command = job.command
+        command, first_step = job.command, self._history.journal.next_step
         arguments = {name: value for name, value in job.params.items() if name not in EDIT_OPTIONS}
         try:
             result = command.call(context, arguments)
@@ -85,6 +86,9 @@ class Pipeline:
         if inspect.isgenerator(result):
             result = yield from result
             self.is_up_to_date = False
+        if command.mutating and command.game_thread:
+            checked_out = checkouts.checked_out_since(self._history.journal, first_step)
+            result = {**result, **checkout.listed(context.would_check_out.union(checked_out))}
         if command.mutating:
             result = {"changes": [], "step": None, **result, **({"dry_run": True} if context.dry_run else {})}
         return dict(result)
