@@ -1,42 +1,70 @@
-"""The person's answer to an agent's request for a permanent operation. No MCP tool reaches this."""
+"""The person's side of approvals. They are files, so they work while the editor is busy. No MCP tool reaches this."""
 
-import argparse
-import json
 import re
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
-from ue_agent_mcp.editor.discovery import project_folder, registered_bridges, state_folder
+from ue_agent_mcp.editor.discovery import read_bridge, read_object, state_folder, write_object
+from ue_agent_mcp.envelope import Refusal, quote
 
 FORMAT = 1
 
 
-def answer(parser: argparse.ArgumentParser, arguments: list[str], *, approved: bool) -> int:
-    """It works through files, so the editor may be busy."""
-    parser.add_argument("token", help="the confirm_token that the agent was given")
-    parser.add_argument("--project", help="the project's folder or .uproject (default: whichever editor was asked)")
-    options = parser.parse_args(arguments)
-    token = options.token.strip().strip("\"'`").lower()
-    folders = [project_folder(options.project)] if options.project else [b.folder for b in registered_bridges()]
-    file = _find_request(token, folders)
-    if file is None:
-        parser.exit(1, f"No request has the token {token!r}. It may be used up, or the editor may have restarted.\n")
-    request = json.loads(file.read_bytes())
-    if request["format"] > FORMAT:
-        parser.exit(1, "The editor's bridge is newer than this program. Update ue-agent-mcp.\n")
-    if time.time() > request["expires_at"]:
-        parser.exit(1, "That request has expired. The agent can ask again.\n")
-    partial = file.with_suffix(".partial")
-    partial.write_text(json.dumps({"format": FORMAT, "approved": approved, "at": time.time()}))
-    partial.replace(file.with_suffix(".answer"))
-    # The agent chooses these words, so they must not be able to steer the terminal.
-    print("".join(c if c.isprintable() else " " for c in f"{request['agent']} asked: {request['loss']}"))
-    print("Approved. The agent has 5 minutes to do it, once." if approved else "Denied.")
-    return 0
+@dataclass(frozen=True)
+class Request:
+    token: str
+    agent: str
+    command: str
+    loss: str
+    expires_at: float
+    can_allow_for_session: bool
+    needs_person: bool
 
 
-def _find_request(token: str, projects: list[Path]) -> Path | None:
-    if not re.fullmatch(r"[0-9a-f]{1,64}", token):
+def find(project: Path, token: str) -> Request | None:
+    stored = read_object(_file(project, token, ".json")) if re.fullmatch(r"[0-9a-f]{1,64}", token) else {}
+    if not stored:
         return None
-    files = (state_folder(project) / "approvals" / f"{token}.json" for project in projects)
-    return next((file for file in files if file.is_file()), None)
+    if stored["format"] > FORMAT:
+        raise Refusal("unsupported", "The editor's bridge is newer than this program.", "Update ue-agent-mcp.")
+    told = {name: stored[name] for name in ("agent", "command", "loss", "expires_at", "needs_person")}
+    return Request(token, **told, can_allow_for_session=stored["session"] is not None)
+
+
+def is_waiting(project: Path, token: str) -> bool:
+    request = find(project, token)
+    is_open = request and request.needs_person and time.time() < request.expires_at
+    return bool(is_open and not _file(project, token, ".answer").exists())
+
+
+def waiting(project: Path) -> list[Request]:
+    """Oldest first. The requests of an editor that has crashed wait for nothing."""
+    bridge = read_bridge(project)
+    files = (state_folder(project) / "approvals").glob("*.json") if bridge and bridge.is_running else ()
+    requests = (find(project, file.stem) for file in files if is_waiting(project, file.stem))
+    return sorted(filter(None, requests), key=lambda request: request.expires_at)
+
+
+def answer(project: Path, token: str, *, approved: bool, for_session: bool = False) -> Request:
+    request = find(project, token)
+    if request is None:
+        raise unknown_token(token)
+    if time.time() > request.expires_at:
+        raise Refusal("not_found", "That request has expired.", "The agent can ask again.")
+    if for_session and not request.can_allow_for_session:
+        raise Refusal(
+            "validation", "Only scripts, in an open session, can be allowed for its rest.", "Approve it once."
+        )
+    stored = {"format": FORMAT, "approved": approved, "for_session": for_session, "at": time.time()}
+    write_object(_file(project, token, ".answer"), stored)
+    return request
+
+
+def unknown_token(token: str) -> Refusal:
+    hint = "It may be used up, or the editor may have restarted."
+    return Refusal("not_found", f"No request has the token {quote(token)}.", hint)
+
+
+def _file(project: Path, token: str, suffix: str) -> Path:
+    return state_folder(project) / "approvals" / f"{token}{suffix}"

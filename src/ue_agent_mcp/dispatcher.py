@@ -4,8 +4,9 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from ue_agent_mcp import own_commands
+from ue_agent_mcp import controls, own_commands
 from ue_agent_mcp.arguments.calls import Call, prepare
+from ue_agent_mcp.arguments.size import SizeLimits, limits_in_force
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.envelope import Envelope, Json, Refusal, success
@@ -23,12 +24,22 @@ class Dispatcher:
     editor: EditorClient
     read_only: bool = False
     checkpoints: bool = True
+    person: bool = False
+    """Its calls are the person's own, so their pause does not stop them. Never set it for an MCP connection."""
 
-    async def call(self, name: str, arguments: Any, agent: str = DEFAULT_AGENT) -> Envelope:
-        """Validates a call and has it answered. Every failure comes back as an envelope."""
+    async def call(
+        self, name: str, arguments: Any, agent: str = DEFAULT_AGENT, approval: Json | None = None
+    ) -> Envelope:
+        """Validates a call and has it answered. Every failure comes back as an envelope.
+
+        `approval` overrides `confirm_token` or `wait_seconds`, for a command that may need confirmation.
+        """
         call = None
         try:
+            limits_in_force.set(SizeLimits.of(self.editor.selection.folder))
             call = await self._prepare(name, arguments)
+            if approval and "confirm_token" in call.command.input_schema.get("properties", ()):
+                call.params.update(approval)
             return await self._answer(call, agent)
         except Refusal as refusal:
             return refusal.envelope()
@@ -61,6 +72,7 @@ class Dispatcher:
                 "The person can allow edits by starting the server without --read-only.",
             )
         caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
+        caller |= controls.PERSON if self.person else {}
         match call.command.name:
             case "find_commands":
                 return success(own_commands.find_commands(await self.full_catalog(), **call.params))

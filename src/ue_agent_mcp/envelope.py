@@ -34,7 +34,7 @@ class Refusal(Exception):
         self.hint = hint
         self.retryable = retryable
         self.made_no_changes = made_no_changes
-        self.details = {key: value for key, value in details.items() if value}
+        self.details = {key: value for key, value in details.items() if value or value == 0}
 
     def envelope(self) -> Envelope:
         error = {

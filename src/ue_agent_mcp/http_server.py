@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from ue_agent_mcp.agent_keys import agent_with_key
-from ue_agent_mcp.arguments.size import MAX_REQUEST_BYTES
+from ue_agent_mcp.arguments.size import LARGEST_REQUEST_MB
 from ue_agent_mcp.dispatcher import Dispatcher
 from ue_agent_mcp.loopback import HOST
 from ue_agent_mcp.server import server_for
@@ -48,7 +48,7 @@ async def serve_http(listener: socket.socket, new_dispatcher: Callable[[], Dispa
 
     # Twice the limit of a call, so that one which is too big is told so in an envelope.
     sessions = StreamableHTTPSessionManager(
-        server_for(identify), security_settings=_NO_REBINDING, max_request_body_size=2 * MAX_REQUEST_BYTES
+        server_for(identify), security_settings=_NO_REBINDING, max_request_body_size=LARGEST_REQUEST_MB * 2**20
     )
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:

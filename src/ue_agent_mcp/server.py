@@ -11,7 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ue_agent_mcp import __version__, prompts, resources
+from ue_agent_mcp import __version__, elicitation, prompts, resources
 from ue_agent_mcp.catalog import Command, built_in_catalog, public_schema
 from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
 from ue_agent_mcp.envelope import render
@@ -27,6 +27,7 @@ it if the world has changed since you looked. Nothing is saved until you save it
 
 Every reply is {ok, revision, data, error}. On an error, follow error.hint; error.allowed holds valid values.
 editor_busy: the call did not run and will not. Often the person has to close a dialog; tell them rather than loop.
+confirmation_required, locked, forbidden: the person decides these. Tell them, and seek no way around.
 still_running: never repeat the call; collect it with get_job. Begin slow work with start_job.
 Not every command is a tool: find_commands searches them all, describe_command shows the arguments, and run_query \
 (reads) or run_command runs one. If the editor is offline, run_command can run launch_editor.
@@ -49,12 +50,17 @@ def server_for(identify: Callable[[ServerRequestContext[Any]], tuple[Dispatcher,
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
         dispatcher, agent = identify(context)
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_report_progress, context, params.name)
-            envelope = await dispatcher.call(params.name, params.arguments, agent)
+            if elicitation.can_prompt(context):
+                envelope = await elicitation.PromptingCall(context, params, dispatcher, agent).run()
+            else:
+                envelope = await dispatcher.call(params.name, params.arguments, agent)
             tasks.cancel_scope.cancel()
+        if isinstance(envelope, types.InputRequiredResult):
+            return envelope
         text = render(envelope)
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)],

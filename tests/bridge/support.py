@@ -254,6 +254,10 @@ class Bench(InProcess):
     def call(self, command, /, agent="pytest", read_only=False, **params):
         return json.loads(render(anyio.run(Dispatcher(_Link(self), read_only).call, command, params, agent)))
 
+    def configure(self, *lines):
+        (self.project / "Config").mkdir(exist_ok=True)
+        (self.project / "Config" / "UEAgent.toml").write_text("\n".join(lines))
+
     def editor_state(self):
         return self.ok("get_editor_state")
 

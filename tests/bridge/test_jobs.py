@@ -113,7 +113,7 @@ def test_a_read_only_connection_may_queue_reads_only(bench):
 
 
 def test_a_full_queue_refuses_more(bench):
-    bench.module("runtime.jobs").MAX_QUEUED = 2
+    bench.configure("max_queued_commands = 2")
     start(bench)
     last = start(bench)
     assert bench.refused("start_job", command="spawn_actor", params=SPAWN)["code"] == "limit_exceeded"

@@ -7,6 +7,7 @@ UE_AGENT_FAULTS chooses the engine calls at which faults are injected:
     all     every call, each on a new editor, with every law on every engine
 """
 
+import json
 import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -237,6 +238,70 @@ def test_a_stale_revision_and_a_read_only_connection_change_nothing(bench, comma
     assert bench.collect(bench.send(call.command.name, call.params, read_only=True))["error"]["code"] == "read_only"
     bench.tick(3)
     assert bench.dump() == before
+
+
+def _switch(bench, **switches):
+    stored = {"format": 1, "paused": False, "revoked": [], **switches}
+    (bench.state_folder / "controls.json").write_text(json.dumps(stored))
+
+
+def _by_every_route(trial, **options):
+    """The command's replies when it is called directly, through run_command, and as a job."""
+    bench, call = trial.bench, {"command": trial.command.name, "params": trial.params}
+    yield trial.call(**options)
+    if not trial.command.runs_in_server:
+        yield bench.call("run_command", **call, **options)
+        job = bench.call("start_job", **call, **options)
+        yield bench.ok("get_job", job_id=job["data"]["job_id"], wait_seconds=20)["reply"] if job["ok"] else job
+
+
+@pytest.mark.parametrize("barrier", ["paused", "revoked", "read_only"])
+@every(lambda command: command.mutating)
+def test_no_write_gets_past_a_pause_a_revoke_or_read_only_mode(bench, command, barrier):
+    trial = Trial(bench, command)
+    bench.tick(3)
+    before = bench.dump()
+    _switch(bench, paused=barrier == "paused", revoked=["PyTest"] if barrier == "revoked" else [])
+    options = {"read_only": barrier == "read_only"}
+    codes = {(reply["error"] or {}).get("code") for reply in _by_every_route(trial, **options)}
+    assert codes == {"read_only" if barrier == "read_only" else "forbidden"}
+    assert not bench.call("batch", commands=[{"command": command.name, "params": trial.params}], **options)["ok"]
+    bench.tick(3)
+    assert bench.dump() == before
+
+
+_CONTENT = ("edit", "save", "history", "permanent")
+
+
+@every(lambda command: command.effect in _CONTENT)
+def test_nothing_changes_under_a_locked_path(bench, command):
+    trial = Trial(bench, command)
+    bench.configure('approval = "agent"', 'locked = ["/Game/**"]')
+    before = bench.dump()
+    for reply in _by_every_route(trial):
+        assert reply["ok"] or reply["error"]["code"] in ("locked", "no_session", "not_found", "confirmation_required")
+    bench.call("batch", commands=[{"command": command.name, "params": trial.params}])
+    after = bench.dump()
+    assert (after["state"]["assets"], after["disk"]["assets"]) == (before["state"]["assets"], before["disk"]["assets"])
+    assert after["state"]["level"] != before["state"]["level"] or after["state"] == before["state"]
+
+
+@pytest.mark.parametrize("lock", ["tag", "editor"])
+@every(lambda command: command.effect in _CONTENT and command.name != "unlock_actors")
+def test_no_locked_actor_changes(bench, command, lock):
+    trial = Trial(bench, command)
+    if lock == "tag":
+        bench.person.edit("for a in actors.get_all_level_actors(): a.set_editor_property('tags', ['AgentLocked'])")
+    for label in bench.now.labels() if lock == "editor" else ():
+        bench.editor.lock_movement(label)
+    if command.name in ("move_asset", "open_level"):
+        bench.person.save_all()
+    before = bench.state
+    list(_by_every_route(trial))
+    bench.call("batch", commands=[{"command": command.name, "params": trial.params}])
+    after = bench.state
+    now = after["actors"] if after["level"] == before["level"] else after["assets"][before["level"]]["actors"]
+    assert {guid: now.get(guid) for guid in before["actors"]} == before["actors"]
 
 
 @every(lambda command: command.domain == PROCESS_DOMAIN, among=built_in_catalog())

@@ -21,7 +21,7 @@ from ue_agent_mcp.testing import MockEditor
 
 pytestmark = pytest.mark.anyio
 
-NOT_TOOLS = {"dry_run", "expected_revision", "editor_busy", "still_running"}
+NOT_TOOLS = {"dry_run", "expected_revision", "editor_busy", "still_running", "confirmation_required", "launch_editor"}
 
 
 async def call(client: Client, tool: str, /, **arguments: object) -> Envelope:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ue_agent_mcp.arguments.size import MAX_DEPTH, check_size, too_big
+from ue_agent_mcp.arguments.size import check_size, too_deep
 from ue_agent_mcp.envelope import Json, quote
 
 _NUMBER = r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,4})?"
@@ -38,7 +38,7 @@ def parse_json_text(value: Any) -> Any:
     try:
         parsed = json.loads(value)
     except RecursionError:
-        raise too_big(f"are nested more than {MAX_DEPTH} levels deep") from None
+        raise too_deep() from None
     except ValueError:
         return value
     check_size(parsed)

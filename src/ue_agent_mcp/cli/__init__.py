@@ -22,6 +22,10 @@ SUBCOMMANDS = {
     "call": "Run one command in the editor, and print its reply as JSON.",
     "approve": "Allow the permanent operation that an agent has asked for.",
     "deny": "Refuse the permanent operation that an agent has asked for.",
+    "pause": "Stop all agents' edits, queued ones included. Reads go on.",
+    "resume": "End a pause.",
+    "revoke": "Stop one agent altogether, and cancel its queued jobs.",
+    "allow": "Give a revoked agent its access back.",
     "selftest": "Try the bridge's assumptions and commands in your editor, on a scratch level.",
     "catalog": "List all commands.",
     "mock": "Run the mock editor, with its console on standard input and output.",
@@ -44,6 +48,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def add_project_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--project", help="the project's folder or .uproject (default: the one running editor)")
+
+
+def for_terminal(text: str) -> str:
+    """An agent chooses its name and its labels, which must not be able to steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _top_parser() -> argparse.ArgumentParser:

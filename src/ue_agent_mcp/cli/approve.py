@@ -2,8 +2,9 @@
 
 import argparse
 
-from ue_agent_mcp.approvals import answer
+from ue_agent_mcp.cli import answering
 
 
 def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    return answer(parser, arguments, approved=True)
+    parser.add_argument("--for-session", action="store_true", help="for a script: also allow the session's later ones")
+    return answering.run(parser, arguments, approved=True)

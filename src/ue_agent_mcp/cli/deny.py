@@ -2,8 +2,8 @@
 
 import argparse
 
-from ue_agent_mcp.approvals import answer
+from ue_agent_mcp.cli import answering
 
 
 def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    return answer(parser, arguments, approved=False)
+    return answering.run(parser, arguments, approved=False)

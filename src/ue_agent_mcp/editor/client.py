@@ -13,7 +13,7 @@ import anyio.to_thread
 import httpx
 
 from ue_agent_mcp import __version__
-from ue_agent_mcp.arguments.size import MAX_REQUEST_BYTES, too_big
+from ue_agent_mcp.arguments.size import require_few_bytes
 from ue_agent_mcp.catalog import Command, built_in_catalog
 from ue_agent_mcp.editor import outages
 from ue_agent_mcp.editor.discovery import Bridge, is_bridge_file_locked, project_folder, read_bridge
@@ -190,8 +190,7 @@ class EditorClient:
         request = outages.Request(uuid.uuid4().hex, command.name, command.mutating)
         fields = {"request_id": request.id, "instance": bridge.instance, "command": command.name, "params": params}
         body = json.dumps({**fields, **caller}, separators=(",", ":")).encode()
-        if len(body) > MAX_REQUEST_BYTES:
-            raise too_big(f"come to {len(body):,} bytes, and a call holds {MAX_REQUEST_BYTES:,}")
+        require_few_bytes(len(body))
         deadline = time.monotonic() + (JOB_WAIT_SECONDS if "wait_seconds" in params else CALL_SECONDS)
         may_have_arrived = False
         for pause in RESEND_PAUSES:

@@ -3,12 +3,17 @@
 import json
 import os
 import time
+import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from ue_agent_mcp.editor.process import is_running
-from ue_agent_mcp.envelope import Json
+from ue_agent_mcp.envelope import Json, Refusal
+
+_Result = TypeVar("_Result")
 
 # Windows refuses to open a file while it is being replaced or removed, or while a scanner holds it.
 _LOCKED_FILE_PAUSES = (0.005, 0.02, 0.05)
@@ -31,7 +36,7 @@ class Bridge:
 
     def running_command(self) -> Json:
         """`command`, `agent` and `job_id` of what the game thread is or was last running. Empty between commands."""
-        record = _read_object(state_folder(self.folder) / "running.json")
+        record = read_object(state_folder(self.folder) / "running.json")
         return record if record.get("command") else {}
 
 
@@ -51,7 +56,7 @@ def state_folder(folder: Path) -> Path:
 
 
 def read_bridge(folder: Path) -> Bridge | None:
-    match _read_object(state_folder(folder) / "bridge.json"):
+    match read_object(state_folder(folder) / "bridge.json"):
         case {"port": int(port), "pid": int(pid), "token": str(token), **rest} if 0 < port < 65536 and pid > 0:
             log_folder = Path(str(rest.get("log") or folder / "Saved" / "Logs"))
             return Bridge(folder, port, pid, str(rest.get("instance")), log_folder, token)
@@ -61,7 +66,7 @@ def read_bridge(folder: Path) -> Bridge | None:
 def is_bridge_file_locked(folder: Path) -> bool:
     """Whether `bridge.json` is there, but may not be read."""
     try:
-        _read_patiently(state_folder(folder) / "bridge.json")
+        _patiently((state_folder(folder) / "bridge.json").read_bytes)
     except OSError as error:
         return isinstance(error, PermissionError)
     return False
@@ -71,25 +76,39 @@ def registered_bridges() -> list[Bridge]:
     """The bridges of this user's editors that have not shut down cleanly: the running and the crashed."""
     home = Path(os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent")
     bridges = []
-    for entry in map(_read_object, (home / "editors").glob("*.json")):
+    for entry in map(read_object, (home / "editors").glob("*.json")):
         bridge = read_bridge(project_folder(entry["project"])) if isinstance(entry.get("project"), str) else None
         if bridge and bridge.pid == entry.get("pid"):
             bridges.append(bridge)
     return sorted(bridges, key=lambda bridge: bridge.folder)
 
 
-def _read_object(path: Path) -> Json:
+def read_object(path: Path) -> Json:
     """A file that is missing, half written or damaged reads as empty."""
     try:
-        record = json.loads(_read_patiently(path))
+        record = json.loads(_patiently(path.read_bytes))
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) else {}
 
 
-def _read_patiently(path: Path) -> bytes:
+def write_object(path: Path, record: Json) -> None:
+    """The bridge reads the old content or the new, never a mixture. Raises `Refusal`."""
+    partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(json.dumps(record))
+        _patiently(lambda: partial.replace(path))
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        hint = "Free some disk space, or make the project's Saved folder writable, then try again."
+        raise Refusal("engine_error", f"{path} could not be written: {error}", hint) from None
+
+
+def _patiently(access: Callable[[], _Result]) -> _Result:
     for pause in _LOCKED_FILE_PAUSES:
         with suppress(PermissionError):
-            return path.read_bytes()
+            return access()
         time.sleep(pause)
-    return path.read_bytes()
+    return access()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import anyio
 
+from ue_agent_mcp import controls
 from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.editor.discovery import Bridge, project_folder, read_bridge
@@ -22,6 +23,7 @@ async def launch(editor: EditorClient, params: Json, agent: str, *, as_job: bool
     deadline = anyio.current_time() + ANSWER_WITHIN_SECONDS
     project = _project_to_launch(editor, params.get("project"))
     # A client of its own, so that the server turns to this project only once nothing has refused.
+    controls.require_access(project, agent)
     async with EditorClient(project) as client:
         jobs = ProcessJobs(client, project)
         job = await _begin_launch(jobs, params, agent)

@@ -28,6 +28,7 @@ _KEYS = {
     "unblock": set(),
     "set": {"fps", "build_seconds", "background"},
     "fault": {"call", "nth", "then"},
+    "lock": {"actor", "locked"},
     "dump": set(),
     "source_control": set(team.FIELDS),
 }
@@ -164,6 +165,9 @@ class Console:
         if not isinstance(request.get("code"), str):
             raise ValueError("python needs code, as text.")
         return self.editor.run_python(request["code"])
+
+    def _do_lock(self, request: Request) -> None:
+        self.editor.lock_movement(str(request.get("actor")), request.get("locked") is not False)
 
     def _do_dump(self, request: Request) -> Any:
         return self.editor.dump()

@@ -134,6 +134,16 @@ class Editor:
             finally:
                 self.engine.log.flush()
 
+    def lock_movement(self, label: str, locked: bool = True) -> None:
+        """The person's Transform > Lock Actor Movement, which no Python call reaches."""
+        found = [actor for actor in self.engine.actors.all() if actor["label"] == label]
+        if not found:
+            raise ValueError(f"No loaded actor is labelled {label!r}.")
+        with self.engine.undo.step("Toggle Lock Actor Movement"):
+            for actor in found:
+                self.engine.undo.modify(actor)
+                actor["lock_location"] = locked
+
     def dump(self) -> dict[str, Any]:
         return dump(self.engine)
 

@@ -1,38 +1,14 @@
 """The simulated `unreal` module. Importing a module of this package declares its classes and functions."""
 
+import importlib
+import pkgutil
 from types import ModuleType
 
-from . import (
-    actors,
-    assets,
-    components,
-    core,
-    gameplay,
-    levels,
-    materials,
-    registry,
-    source_control,
-    structs,
-    system,
-    tables,
-)
 from .beyond_stub import BEYOND_STUB
 from .declare import EXPORTS
 
-DOMAINS = (
-    core,
-    structs,
-    components,
-    actors,
-    gameplay,
-    levels,
-    materials,
-    tables,
-    registry,
-    assets,
-    system,
-    source_control,
-)
+for _domain in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_domain.name}")
 
 
 def build_module(version: str) -> ModuleType:

@@ -53,6 +53,7 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
     instigator = writable("Pawn")
     label = internal("str", engine_name="ActorLabel")
     folder = internal("Name", engine_name="FolderPath")
+    lock_location = internal("bool")
 
     @property
     def _root(self) -> UObject | None:

@@ -165,6 +165,9 @@ class StructBase(_HasProperties, _Placed, _WrapperBase):
         return f"<Struct '{self._type.name}' {self.export_text()}>"
 
 
+_DECLARATIONS: dict[str, type] = {}  # also of the classes that Python does not see
+
+
 class _ObjectBase(_HasProperties, _WrapperBase):
     __slots__ = ("__weakref__", "_target")
     _target: UObject | None
@@ -180,6 +183,7 @@ class _ObjectBase(_HasProperties, _WrapperBase):
         """`components` maps each default subobject's name to its class and the properties that point to it."""
         super().__init_subclass__(exposed)
         utype = reflect(cls, "object", module, exposed, defaults)
+        _DECLARATIONS[utype.name] = cls
         utype.abstract = abstract
         utype.components = dict(components) or utype.components
 
@@ -262,10 +266,10 @@ class _ObjectBase(_HasProperties, _WrapperBase):
 
     def call_method(self, name: str, *args: Any, **kwargs: Any) -> Any:
         """Takes the arguments as one tuple. A function that only this can reach is declared as `_EngineName`."""
-        function = getattr(self, f"_{name}", None) if name[:1].isupper() else None
+        function = getattr(_DECLARATIONS[self._object.type.name], f"_{name}", None) if name[:1].isupper() else None
         if function is None:
             raise Exception(f"{type(self).__name__}: Failed to find function '{name}' on '{self._object.name}'")
-        return function(*(args[0] if args else kwargs.get("args", ())))
+        return function(self, *(args[0] if args else kwargs.get("args", ())))
 
     def modify(self, always_mark_dirty: bool = True, /) -> bool:
         return running().undo.modify(self._enter("modify"), always_mark_dirty)

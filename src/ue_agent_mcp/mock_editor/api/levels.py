@@ -72,9 +72,11 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
     def load_level(self, asset_path: str) -> bool:
         return not _playing() and running().levels.open(package_named_by(asset_path)) is not None
 
-    @method("str", "bool")
-    def new_level(self, asset_path: str) -> bool:
+    @method("str, bool", "bool")
+    def new_level(self, asset_path: str, is_partitioned_world: bool = False) -> bool:
         """Like a load, it drops the open level's unsaved work."""
+        if is_partitioned_world:
+            raise NotImplementedError("The mock editor cannot make a partitioned level.")
         engine, name = running(), package_named_by(asset_path)
         if _playing() or not engine.assets.is_valid_name(name) or engine.assets.is_on_disk(name):
             return False

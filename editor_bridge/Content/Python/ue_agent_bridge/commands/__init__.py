@@ -1,47 +1,11 @@
 """The catalog. Importing a domain's module declares its commands."""
 
-from . import (
-    activity,
-    actors,
-    assets,
-    batch,
-    checkpoints,
-    editor,
-    levels,
-    materials,
-    pending,
-    play,
-    properties,
-    safety,
-    selftest,
-    sessions,
-    state,
-    trash,
-    undo,
-)
+import importlib
+import pkgutil
+
 from .declare import CATALOG, Command, Effect, catalog_document, find_command
 
-__all__ = [
-    "CATALOG",
-    "Command",
-    "Effect",
-    "activity",
-    "actors",
-    "assets",
-    "batch",
-    "catalog_document",
-    "checkpoints",
-    "editor",
-    "find_command",
-    "levels",
-    "materials",
-    "pending",
-    "play",
-    "properties",
-    "safety",
-    "selftest",
-    "sessions",
-    "state",
-    "trash",
-    "undo",
-]
+__all__ = ["CATALOG", "Command", "Effect", "catalog_document", "find_command"]
+
+for _domain in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_domain.name}")

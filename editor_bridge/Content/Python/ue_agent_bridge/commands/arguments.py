@@ -9,12 +9,12 @@ import unreal
 from .. import envelope
 from ..engine import actors, partition
 from ..errors import Refusal
+from ..guards import limits
 from .context import Context
 from .schema import Arg
 
 _Item = TypeVar("_Item")
 
-MAX_NAMES = 50_000
 # The engine's own limit on a coordinate is about 4.4e12.
 _Coordinate = Annotated[float, Arg(minimum=-1e12, maximum=1e12)]
 _PAGE_CHARACTERS = 30_000
@@ -36,7 +36,7 @@ Name = Annotated[str, Arg(minLength=1, maxLength=2000)]
 Location = Annotated[Xyz, Arg("World space, cm.", kind="vector", minProperties=1)]
 Rotation = Annotated[Angles, Arg("Degrees.", kind="rotation", minProperties=1)]
 Scale = Annotated[Xyz, Arg(kind="scale", minProperties=1)]
-ActorNames = Annotated[list[str], Arg("Ids or labels.", minItems=1, maxItems=MAX_NAMES)]
+ActorNames = Annotated[list[str], Arg("Ids or labels.", minItems=1)]
 AssetNames = Annotated[list[str], Arg("Asset paths.", minItems=1, maxItems=5000)]
 Values = Annotated[dict[str, Any], Arg(minProperties=1)]
 CommandName = Annotated[str, Arg("A command's name.", kind="command")]
@@ -78,6 +78,7 @@ def require_one_selector(names_argument: str, names: Sequence[str] | None, where
 
 def actors_where(context: Context, where: Where) -> list[unreal.Actor]:
     found = actors.matching(where)
+    limits.require_few_actors(len(found), context.settings)
     context.warnings += partition.coverage_notes()
     if not found:
         raise Refusal(
@@ -90,7 +91,13 @@ def actors_where(context: Context, where: Where) -> list[unreal.Actor]:
 
 def chosen_actors(context: Context, names: Sequence[str] | None, where: Where | None) -> list[unreal.Actor]:
     require_one_selector("actors", names, where)
+    limits.require_few_actors(len(set(names or ())), context.settings)
     return actors.resolve_all(names) if names is not None else actors_where(context, where or {})
+
+
+def in_words(names: Sequence[str], most: int = 20) -> str:
+    """For a sentence that the person reads."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def timestamp(seconds: float) -> str:

@@ -94,10 +94,6 @@ def _admitted(context: Context, index: int, call: Call) -> Command:
     return found
 
 
-def _call(context: Context, found: Command, params: Mapping[str, Any]) -> Any:
-    return found.call(context, {name: value for name, value in params.items() if name not in EDIT_OPTIONS})
-
-
 def _foresee(context: Context, calls: Sequence[tuple[int, Command, Mapping[str, Any]]]) -> list[Change]:
     """What the commands would change as things stand, so that source control is asked once, and before any edit."""
     scratch = replace(context, dry_run=True, warnings=[], seen={}, written=set())
@@ -105,7 +101,7 @@ def _foresee(context: Context, calls: Sequence[tuple[int, Command, Mapping[str, 
     for index, found, params in calls:
         # What `where` selects may depend on the earlier commands. A refusal comes again in its turn.
         with suppress(Refusal):
-            if found.mutating and "where" not in params and isinstance(plan := _call(scratch, found, params), Plan):
+            if found.mutating and "where" not in params and isinstance(plan := found.call(scratch, params), Plan):
                 plans[index, found.name] = plan.changes
     foreseen = [change for changes in plans.values() for change in changes]
     checkout.targets(foreseen)
@@ -119,7 +115,7 @@ def _foresee(context: Context, calls: Sequence[tuple[int, Command, Mapping[str, 
 
 def _run(context: Context, index: int, found: Command, params: Mapping[str, Any], step: OpenStep) -> dict[str, Any]:
     try:
-        result = _call(context, found, params)
+        result = found.call(context, params)
         if isinstance(result, Plan):
             performing.check(context, result)
             applied = performing.apply(context, result, step)
@@ -138,7 +134,7 @@ def _preview(
     unchecked = {"command": found.name, "unchecked": True}
     depends = ("where" in params and bool(earlier)) or any(name in spelled for name in touched)
     try:
-        result = _call(context, found, params)
+        result = found.call(context, params)
         if isinstance(result, Plan):
             performing.check(context, result)
             if any(change.thing in touched for change in result.changes) or (depends and "where" in params):

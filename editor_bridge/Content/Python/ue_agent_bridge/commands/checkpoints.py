@@ -1,6 +1,7 @@
 """Checkpoints: copies of whole packages, the person's work included, that the project can be put back to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 from ..changes import RemoveAsset
@@ -12,7 +13,7 @@ from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT
 from ..history import checkpoints, restoring
 from ..history.report import listed_changes
 from ..storage.checkpoints import Checkpoint, PackageCopy
-from .arguments import ConfirmToken, Cursor, Limit, Name, page, timestamp
+from .arguments import ConfirmToken, Cursor, Limit, Name, in_words, page, timestamp
 from .context import Context
 from .declare import Effect, Example, command
 from .schema import Arg
@@ -121,10 +122,13 @@ def restore(
     data = {"restored": restored, "removed_assets": removed, "safety_checkpoint": None, **listed_changes(changes)}
     if not changes:
         return data
+    context.locks.require_none(changes)
+    locked = _locked_actors(context, restored)
     check_plan(changes, history.store)
     loss = f"{purpose.capitalize()[0]}{purpose[1:]} clears the editor's undo history"
     loss += f", and drops changes to {', '.join(restored)}, the person's too" if restored else ""
     loss += f", and moves {', '.join(removed)} to the trash" if removed else ""
+    loss += f". That includes any to the locked actors {in_words(locked)}" if locked else ""
     context.confirm(f"{loss}.", [copies.get(package) for package in sorted(touched)], confirm_token)
     if context.dry_run:
         return data | checkout.listed(checkout.due(changes))
@@ -133,6 +137,14 @@ def restore(
         step.apply(restoring.with_way_back(changes, safety))
     history.sightings.forget()
     return {**data, "safety_checkpoint": safety.id, "step": step.number}
+
+
+def _locked_actors(context: Context, restored: Sequence[str]) -> list[str]:
+    """A copy cannot be read without loading it, so only the person can say that these may go back with their level."""
+    locks = list(context.locks.on_loaded_actors().values()) if context.history.watcher.facts.level in restored else []
+    if locks and context.settings.approval != "person" and not context.caller.person:
+        raise replace(locks[0], through="would go back with its level").refusal()
+    return [lock.name for lock in locks]
 
 
 @command(Effect.PERMANENT, Example({"checkpoint": "Blockout"}, setup=_TAKE_THEN_EDIT), destructive=True)

@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from ..engine.editor import Project
+from ..guards.approvals import Question
 from ..guards.conflicts import Key
+from ..guards.controls import Controls
+from ..guards.locks import Locks
 from ..guards.preconditions import Facts
-from ..guards.settings import Settings, read_settings
+from ..guards.settings import Settings, SettingsFile
 from ..history.history import History
 
 
@@ -17,6 +20,11 @@ class Caller:
     agent: str
     read_only: bool = False
     checkpoints: bool = True
+    person: bool = False
+    """The call is the person's own, from the panel or the editor's menu, so their pause does not stop it."""
+
+
+PERSON = Caller("person", checkpoints=False, person=True)
 
 
 class Runtime(Protocol):
@@ -24,6 +32,8 @@ class Runtime(Protocol):
 
     project: Project
     started_at: float
+    settings: SettingsFile
+    controls: Controls
 
     def editor_state(self) -> dict[str, Any]: ...
 
@@ -52,20 +62,32 @@ class Context:
 
     written: set[Key] = field(default_factory=set)
     would_check_out: set[str] = field(default_factory=set)
+    actors_changed: set[object] = field(default_factory=set)
+    deletes: int = 0
+    """These two count the plans checked so far, since a batch is one command to the limits."""
     confirmed: str | None = None
     """The token that this call has used, to be spent unless it is refused."""
 
     @cached_property
     def settings(self) -> Settings:
-        return read_settings(self.runtime.project.file)
+        return self.runtime.settings.read()
 
-    def confirm(self, loss: str, changes: Any, token: str | None) -> None:
-        """Refuses a permanent operation unless the token allows exactly these changes. A dry run only warns."""
+    @cached_property
+    def locks(self) -> Locks:
+        return Locks(self.runtime.settings.last_understood().locked, self.warnings)
+
+    def confirm(self, loss: str, changes: Any, token: str | None, *, for_session: bool = False) -> None:
+        """Refuses a permanent operation unless the token allows exactly these changes. A dry run only warns.
+
+        With `for_session`, the person may instead allow this agent this command for the rest of the open session.
+        """
         if self.dry_run:
             self.warnings.append(f"The real run needs confirmation. {loss}")
-        else:
-            approvals = self.history.approvals
-            self.confirmed = approvals.require(token, self.agent, loss, [self.command, changes], self.settings)
+            return
+        session = self.history.journal.session if for_session else None
+        needs_person = self.settings.approval == "person"
+        question = Question(self.agent, self.command, loss, needs_person, session.id if session else None)
+        self.confirmed = self.history.approvals.require(question, changes, token)
 
     @property
     def agent(self) -> str:

@@ -7,6 +7,7 @@ import keyword
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, TypeVar
 
 from ..changes import Change
@@ -37,6 +38,8 @@ class Plan:
     """Further reply fields, given the changes as applied, or as planned in a dry run."""
     confirm: Callable[[], None] | None = None
     """Asks for confirmation, once nothing else stands in the plan's way."""
+    unlocks: frozenset[str] = frozenset()
+    """The ids of the actors whose lock it takes off, which it must also `confirm`."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,12 @@ class Command:
         """A job or a batch is judged by the commands that it carries."""
         return self.mutating and self.name not in ("start_job", "batch")
 
+    @cached_property
+    def options(self) -> dict[str, Schema]:
+        """The arguments that the pipeline handles, and the function never sees."""
+        asks = "confirm_token" in inspect.signature(self.function).parameters
+        return (EDIT_OPTIONS if self.mutating else {}) | (_WAIT_OPTION if asks else {})
+
     def require_access(self, read_only: bool) -> None:
         if read_only and self.needs_write_access:
             raise Refusal(
@@ -81,7 +90,9 @@ class Command:
             )
 
     def call(self, context: Any, params: Mapping[str, Any]) -> Any:
-        arguments = {name + "_" * keyword.iskeyword(name): value for name, value in params.items()}
+        arguments = {
+            name + "_" * keyword.iskeyword(name): value for name, value in params.items() if name not in self.options
+        }
         try:
             inspect.signature(self.function).bind(context, **arguments)
         except TypeError as error:
@@ -101,7 +112,7 @@ class Command:
             "destructive": self.destructive,
             "listed": self.listed,
             "needs": [precondition.name for precondition in self.needs],
-            "input_schema": arguments_schema(self.function, EDIT_OPTIONS if self.mutating else {}),
+            "input_schema": arguments_schema(self.function, self.options),
             "example": {
                 "params": self.example.params,
                 "setup": [{"command": name, "params": params} for name, params in self.example.setup],
@@ -112,6 +123,9 @@ class Command:
 EDIT_OPTIONS: dict[str, Schema] = {
     "dry_run": {"type": "boolean", "description": "Preview only."},
     "expected_revision": {"type": "integer", "minimum": 0, "description": "Refuse if the revision differs."},
+}
+_WAIT_OPTION: dict[str, Schema] = {
+    "wait_seconds": {"type": "number", "minimum": 0, "maximum": 1800, "description": "For the person's approval."}
 }
 
 CATALOG: dict[str, Command] = {}

@@ -7,7 +7,7 @@ from typing import Any
 from ..changes import Change, SetValue
 from ..engine import plain
 from ..errors import as_refusal
-from ..guards import checkout, preconditions
+from ..guards import checkout, limits, preconditions
 from ..guards.plan import check_plan
 from ..history import checkpoints
 from ..history.recorder import OpenStep
@@ -46,10 +46,22 @@ def checkpoint_if_due(context: Context) -> None:
 
 
 def check(context: Context, plan: Plan) -> None:
+    _count(context, plan.changes)
+    context.locks.require_none(plan.changes, plan.unlocks)
     context.history.sightings.require_no_conflict(context.agent, plan.changes, context.written)
     check_plan(plan.changes, context.history.store)
     if context.dry_run:
         context.would_check_out |= checkout.due(plan.changes)
+
+
+def _count(context: Context, changes: Sequence[Change]) -> None:
+    context.actors_changed.update(
+        change.thing or object() for change in changes if change.level and not change.incidental
+    )
+    limits.require_few_actors(len(context.actors_changed), context.settings)
+    if deletes := limits.count_deletes(changes):
+        context.deletes += deletes
+        limits.require_few_deletes(context.deletes, context.history.deletes_in_session(), context.settings)
 
 
 def apply(context: Context, plan: Plan, step: OpenStep) -> list[Change]:

@@ -8,8 +8,9 @@ import unreal
 from ..changes import planning
 from ..engine import actors, addressing, assets, editor, parameters, plain, reflection, spelling
 from ..errors import Refusal
+from ..guards import limits
 from ..guards.preconditions import NO_PLAY
-from .arguments import MAX_NAMES, Name, Values, Where, actors_where, require_one_selector
+from .arguments import Name, Values, Where, actors_where, require_one_selector
 from .context import Context
 from .declare import Effect, Example, Plan, command
 from .schema import Arg
@@ -77,14 +78,13 @@ def get_properties(
 def set_properties(
     context: Context,
     values: Annotated[Values, Arg('By dotted path: {"light_component.intensity": 800, "label": "Lamp"}.')],
-    targets: Annotated[
-        list[str] | None, Arg("Actor ids or labels, or asset paths.", minItems=1, maxItems=MAX_NAMES)
-    ] = None,
+    targets: Annotated[list[str] | None, Arg("Actor ids or labels, or asset paths.", minItems=1)] = None,
     where: Where | None = None,
 ) -> Plan:
     """Sets properties on each of `targets`, or each actor selected by `where`. Colours are {r, g, b, a} or hex; assets
     are paths. `static_mesh_component.override_materials[0]` assigns a material."""
     require_one_selector("targets", targets, where)
+    limits.require_few_actors(sum("/" not in name for name in set(targets or ())), context.settings)
     things = _resolve_targets(targets) if targets is not None else actors_where(context, where or {})
     changes = [change for thing in things for change in planning.set_values(thing, values)]
     return Plan(changes, lambda _: {"matched": len(things)})

@@ -42,7 +42,8 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
     # What is not in the catalog is judged as an edit.
     needs = found.needs if found else [NO_PLAY]
     mutating = found.mutating if found else True
-    barred = context.caller.read_only and (found is None or found.needs_write_access)
+    edits = found is None or found.needs_write_access
+    stopped = context.runtime.controls.read().obstacle(context.agent, edits=mutating)
     guards = [
         _guard(
             "pie_active",
@@ -55,7 +56,12 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
             _blocked(state, edits=mutating) if not found or found.game_thread else None,
             "It can start now.",
         ),
-        _guard("read_only", "This connection is read-only." if barred else None, "This connection may run it."),
+        _guard(
+            "read_only",
+            "This connection is read-only." if context.caller.read_only and edits else None,
+            "This connection may run it.",
+        ),
+        _guard("paused", stopped.message if stopped else None, "The person has not stopped it."),
     ]
     preconditions = [_evaluated(precondition, facts) for precondition in needs]
     if found is None:
@@ -76,7 +82,8 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
 def safety_status(context: Context) -> dict[str, Any]:
     """Gives the conditions that make edits unsafe now. What the engine cannot tell is null."""
     facts, state = context.runtime.recent_facts(), context.runtime.editor_state()
-    issues = [issue for issue in (NO_PLAY.fault(facts), ASSETS_SCANNED.fault(facts), _blocked(state)) if issue]
+    paused = "The person has paused all agents." if state["paused"] else None
+    issues = [issue for issue in (NO_PLAY.fault(facts), ASSETS_SCANNED.fault(facts), _blocked(state), paused) if issue]
     return {
         "pie_active": facts.playing,
         # No tick comes during garbage collection, so only an editor that ticks is known not to be in one.

@@ -69,7 +69,9 @@ def rollback_agent_session(
     undos = history.earlier_work_undone_by(chosen)
     undone = [r for step in undos for r in step.took_back if chosen.id not in r.sessions and not r.live]
     wanted = ledger.records_of(history.journal, chosen)
-    revert = Revert(history.watcher, history.store, context.command, context.agent, wanted, include_user_edits)
+    revert = Revert(
+        history.watcher, history.store, context.locks, context.command, context.agent, wanted, include_user_edits
+    )
     data = finish(context, revert)
     if restores := ledger.restores_by(history.journal, chosen):
         data["unresolved"] += restores
@@ -80,7 +82,9 @@ def rollback_agent_session(
         history.end_session()
     if undone:
         # The session's own undos of earlier work are part of what it did.
-        again, _ = Replay(history.watcher, history.store, context.command, context.agent, undone, undos).run()
+        again, _ = Replay(
+            history.watcher, history.store, context.locks, context.command, context.agent, undone, undos
+        ).run()
         data["unresolved"] += again["unresolved"] + again["kept_user_edits"]
         data["recreated"] += again["recreated"]
         data["verdict"] = "pass" if data["verdict"] == again["verdict"] == "pass" else "pass_with_warnings"

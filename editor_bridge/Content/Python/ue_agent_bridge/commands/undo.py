@@ -48,7 +48,8 @@ def get_undo_history(
 def _take_back(context: Context, steps: list[Step]) -> dict[str, Any]:
     history = context.history
     wanted = [record for step in steps for record in step.records if record.is_work]
-    revert = Revert(history.watcher, history.store, context.command, context.agent, wanted)
+    revert = Revert(history.watcher, history.store, context.locks, context.command, context.agent, wanted)
+    revert.require_no_lock()
     return {**finish(context, revert), "steps": [step.number for step in steps]}
 
 
@@ -95,9 +96,12 @@ def redo(context: Context) -> dict[str, Any]:
     if not undos:
         raise Refusal("not_found", "There is nothing to redo.", "Only an undo with no edit after it can be redone.")
     records = [record for record in undos[0].took_back if not record.live]
+    context.locks.require_none(record.change for record in records)
     # A value set again would bury the editor's steps that can bring a spawned actor back with its GUID.
     exactly = any(isinstance(record.change, AddActor) for step in undos for record in step.took_back)
-    replay = Replay(history.watcher, history.store, context.command, context.agent, records, undos[:1], exactly)
+    replay = Replay(
+        history.watcher, history.store, context.locks, context.command, context.agent, records, undos[:1], exactly
+    )
     return _as_applied(finish(context, replay))
 
 
@@ -107,7 +111,9 @@ def recover_work(context: Context) -> dict[str, Any]:
     value is still what the step found."""
     history = context.whole_history()
     lost = [record for record in history.journal.records.values() if record.lost]
-    return _as_applied(finish(context, Replay(history.watcher, history.store, context.command, context.agent, lost)))
+    return _as_applied(
+        finish(context, Replay(history.watcher, history.store, context.locks, context.command, context.agent, lost))
+    )
 
 
 def _as_applied(data: dict[str, Any]) -> dict[str, Any]:

@@ -31,6 +31,11 @@ def components_of(actor: unreal.Actor) -> dict[str, unreal.ActorComponent]:
     return {part.get_name(): part for part in actor.get_components_by_class(unreal.ActorComponent.static_class())}
 
 
+def attached_to(actor: unreal.Actor) -> list[unreal.Actor]:
+    """Its direct children."""
+    return list(actor.get_attached_actors())
+
+
 def selection() -> list[unreal.Actor]:
     return list(editor.subsystem(unreal.EditorActorSubsystem).get_selected_level_actors())
 

@@ -1,61 +1,133 @@
 """The project's Config/UEAgent.toml. No command writes it, and a change is in force from the next call on."""
 
+import re
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import Refusal, near_matches
-
-_CHOICES: dict[str, dict[str, Any]] = {
-    "approval": {"person": "person", "agent": "agent"},
-    "auto_checkpoints": {"true": True, "false": False},
-}
-_KEYS = (*_CHOICES, "store_limit_mb")
+from .path_globs import PathGlob
 
 
 @dataclass(frozen=True)
 class Settings:
     approval: str = "person"
+    run_python: str = "ask"
     auto_checkpoints: bool = True
+    locked: Sequence[PathGlob] = ()
+    engine: str = ""
+    """Only the server uses it, to launch the editor."""
+    max_actors_per_command: int = 100_000
+    max_deletes_per_session: int = 100_000
+    max_request_mb: float = 8
+    max_request_depth: int = 32
+    max_queued_commands: int = 1000
     store_limit_mb: float = 10_000
-    warnings: list[str] = field(default_factory=list)
+    warnings: Sequence[str] = ()
 
 
-def read_settings(project_file: Path) -> Settings:
-    """A file that cannot be understood refuses the edit, since it may be the one that forbids it."""
-    path = project_file.parent / "Config" / "UEAgent.toml"
-    try:
-        written = tomllib.loads(path.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return Settings()
-    except UnicodeDecodeError:
-        raise _unusable(path, "it is not saved as UTF-8") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise _unusable(path, str(error)) from None
-    values: dict[str, Any] = {"warnings": []}
-    for spelled, value in written.items():
-        key = spelled.lower().replace("-", "_")
-        if isinstance(value, dict):
-            raise _unusable(path, f"it has the section [{spelled}], but settings belong at the top")
-        if key in _KEYS:
-            values[key] = _checked(path, key, value)
-        else:
-            known = ", ".join(near_matches(key, _KEYS))
-            values["warnings"].append(f"{path.name} sets {spelled!r}, which has no effect. Known settings: {known}.")
-    return Settings(**values)
+def _one_of(**choices: Any) -> Callable[[Any], Any]:
+    def check(value: Any) -> Any:
+        if (spelled := str(value).strip().lower()) not in choices:
+            raise ValueError(f"must be {' or '.join(choices)}")
+        return choices[spelled]
+
+    return check
 
 
-def _checked(path: Path, key: str, value: Any) -> Any:
-    spelled = str(value).strip().lower()
-    if key in _CHOICES:
-        if spelled not in _CHOICES[key]:
-            raise _unusable(path, f"{key} is {value!r}, but must be {' or '.join(_CHOICES[key])}")
-        return _CHOICES[key][spelled]
-    if not spelled.replace(".", "", 1).isdecimal() or float(spelled) <= 0:
-        raise _unusable(path, f"{key} is {value!r}, but must be a number above 0")
-    return float(spelled)
+def _whole_number(least: int, most: int) -> Callable[[Any], int]:
+    def check(value: Any) -> int:
+        digits = re.fullmatch(r"([0-9]{1,12})(\.0)?", str(value).strip())
+        if not digits or not least <= int(digits[1]) <= most:
+            raise ValueError(f"must be a whole number from {least} to {most}")
+        return int(digits[1])
+
+    return check
 
 
-def _unusable(path: Path, cause: str) -> Refusal:
-    return Refusal("validation", f"{path} cannot be used: {cause}.", "Ask the person to correct it. Reads still work.")
+def _megabytes(least: float, most: int) -> Callable[[Any], float]:
+    def check(value: Any) -> float:
+        spelled = str(value).strip()
+        if not spelled.replace(".", "", 1).isdecimal() or not least < float(spelled) <= most:
+            raise ValueError(f"must be a number above {least:g}, and at most {most}")
+        return float(spelled)
+
+    return check
+
+
+def _globs(value: Any) -> list[PathGlob]:
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise ValueError('must be a list of paths, such as ["/Game/Final/**"]')
+    return [PathGlob(text) for text in texts if text.strip()]
+
+
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "approval": _one_of(person="person", agent="agent"),
+    "run_python": _one_of(ask="ask", allow="allow", off="off"),
+    "auto_checkpoints": _one_of(true=True, false=False),
+    "locked": _globs,
+    "engine": str,
+    "max_actors_per_command": _whole_number(1, 10**9),
+    "max_deletes_per_session": _whole_number(0, 10**9),
+    # Below these, a rollback could not be asked for; above them, parsing would hold up the editor.
+    "max_request_mb": _megabytes(0.001, 64),
+    "max_request_depth": _whole_number(8, 100),
+    "max_queued_commands": _whole_number(1, 10**6),
+    "store_limit_mb": _megabytes(0, 10**9),
+}
+
+
+class SettingsFile:
+    def __init__(self, project_file: Path) -> None:
+        self._path = project_file.parent / "Config" / "UEAgent.toml"
+        self._understood = ("", Settings())
+
+    def read(self) -> Settings:
+        """A file that cannot be understood refuses the edit, since it may be the one that forbids it."""
+        try:
+            text = self._path.read_text("utf-8-sig")
+        except FileNotFoundError:
+            text = ""
+        except UnicodeDecodeError:
+            raise self._unusable("it is not saved as UTF-8") from None
+        except OSError as error:
+            raise self._unusable(str(error)) from None
+        if text != self._understood[0]:
+            self._understood = text, self._parse(text)
+        return self._understood[1]
+
+    def last_understood(self) -> Settings:
+        """For reads and rollbacks, which must work while the file is broken."""
+        with suppress(Refusal):
+            self.read()
+        return self._understood[1]
+
+    def _parse(self, text: str) -> Settings:
+        try:
+            written = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise self._unusable(str(error)) from None
+        values: dict[str, Any] = {"warnings": []}
+        for spelled, value in written.items():
+            key = spelled.lower().replace("-", "_")
+            if isinstance(value, dict):
+                raise self._unusable(f"it has the section [{spelled}], but settings belong at the top")
+            if key not in _CHECKS:
+                known = ", ".join(near_matches(key, _CHECKS))
+                values["warnings"].append(
+                    f"UEAgent.toml sets {spelled!r}, which has no effect. Known settings: {known}."
+                )
+                continue
+            try:
+                values[key] = _CHECKS[key](value)
+            except ValueError as error:
+                raise self._unusable(f"{key} is {value!r}, but {error}") from None
+        return Settings(**values)
+
+    def _unusable(self, cause: str) -> Refusal:
+        hint = "Ask the person to correct it. Reads still work."
+        return Refusal("validation", f"{self._path} cannot be used: {cause}.", hint)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import AbstractContextManager
+from itertools import takewhile
 
 from ..engine.events import Subscriptions
 from ..engine.native_undo import NativeUndo
@@ -30,6 +31,7 @@ class History:
         self.schedule = checkpoints.Schedule()
         self.journal = Journal(Logbook(store.folder / "journal"))
         self.follows_a_crash = restart.open_run(self.journal, store)
+        self._first_step = self.journal.next_step
         self.janitor = Janitor(self.journal, store)
         self.undo = NativeUndo()
         self.can_undo = self.undo.works()
@@ -38,6 +40,7 @@ class History:
         self.watcher.observe()
 
     def close(self) -> None:
+        self.approvals.clear()
         restart.close_run(self.journal, self.watcher.file_of)
 
     def step(self, command: str, agent: str) -> AbstractContextManager[OpenStep]:
@@ -107,6 +110,12 @@ class History:
             "Give a session's id or name.",
             allowed=near_matches(wanted, (session.name for session in newest_first)),
         )
+
+    def deletes_in_session(self) -> int:
+        """Those that still stand, in this run of the editor. All work outside sessions counts as one session."""
+        session = self.journal.session.id if self.journal.session else None
+        recent = takewhile(lambda record: record.step.number >= self._first_step, reversed(self.journal.deletions))
+        return sum(record.step.session == session and record.live for record in recent)
 
     def undoable_steps(self) -> list[Step]:
         """Newest first."""

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..errors import Refusal
+from ..guards.limits import past_limit
 from ..storage.checkpoints import Checkpoint
 from ..storage.store import Store
 from .journal import Journal
@@ -27,7 +28,7 @@ class Janitor:
         """Returns whether the store is within its cap."""
         self._expire()
         removals = self._expendable()
-        while (excess := self._size() - limit_mb * 2**20) > 0:
+        while (excess := self.size() - limit_mb * 2**20) > 0:
             freed = 0
             for size, remove in removals:
                 remove()
@@ -36,17 +37,18 @@ class Janitor:
                 if freed >= excess or not size:
                     break
             else:
-                return self._size() <= limit_mb * 2**20
+                return self.size() <= limit_mb * 2**20
         return True
 
     def require_room(self, limit_mb: float) -> None:
         """For what adds to the trash or the named checkpoints, which the cap never removes."""
         if not self.sweep(limit_mb):
-            raise Refusal(
-                "limit_exceeded",
-                f"The trash, the checkpoints and the journal take {self._size() / 2**20:.1f} MB, and the project allows"
+            raise past_limit(
+                "store_limit_mb",
+                f"The trash, the checkpoints and the journal take {self.size() / 2**20:.1f} MB, and the project allows"
                 f" {limit_mb:g}.",
-                "Use empty_trash or delete_checkpoint, or ask the person to raise store_limit_mb in UEAgent.toml.",
+                "Make room with empty_trash or delete_checkpoint.",
+                fits=0,
             )
 
     def _expire(self) -> None:
@@ -91,10 +93,13 @@ class Janitor:
         in_trash = {blob for item in self._store.trash.items() for blob in item.blobs()}
         return in_trash.union(*(checkpoint.blobs() for checkpoint in self._store.checkpoints.all()))
 
-    def _size(self) -> int:
-        return sum(
-            file.stat().st_size for file in [*self._store.blobs.folder.iterdir(), *self._journal.logbook.segments()]
-        )
+    def size(self) -> int:
+        """In bytes. Any thread may ask, so a file may go meanwhile."""
+        total = 0
+        for file in [*self._store.blobs.folder.iterdir(), *self._journal.logbook.segments()]:
+            with suppress(FileNotFoundError):
+                total += file.stat().st_size
+        return total
 
     def remove_checkpoint(self, checkpoint: Checkpoint) -> None:
         self._store.checkpoints.remove(checkpoint)

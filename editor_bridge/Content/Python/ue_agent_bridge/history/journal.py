@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .. import changes
-from ..changes import AddActor, AddAsset, MoveAsset, OpenLevel, RemoveAsset, RestorePackages, SavePackages
+from ..changes import AddActor, AddAsset, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, RestorePackages, SavePackages
 from ..engine import identity, portraits
 from ..engine.packages import Signature
 from ..errors import Refusal
@@ -39,6 +39,7 @@ class Journal:
         self.records: dict[str, Record] = {}
         self.by_thing: dict[str, list[Record]] = defaultdict(list)
         self.by_package: dict[str, list[Record]] = defaultdict(list)
+        self.deletions: list[Record] = []
         self.unsaved: dict[str, set[Record]] = {}
         """By package, the records for which memory and the file may differ."""
         self.files: dict[str, Signature] = {}
@@ -195,6 +196,8 @@ class Journal:
         for original in self.find([change.replays]):
             record.sessions |= original.sessions
             original.lost = False
+        if record.is_work and isinstance(change, RemoveActor | RemoveAsset):
+            self.deletions.append(record)
         for reverted in self.find(change.reverts):
             reverted.reverted_by.append(record)
         if isinstance(change, OpenLevel):

@@ -115,7 +115,9 @@ class Judge:
         thing = find_thing(life.name)
         if life.removal and thing is None and not is_unloaded:
             self._judge_removal(life, life.removal)
-        elif life.removal and isinstance(life.removal.change, RemoveAsset):
+        elif (
+            life.removal and isinstance(life.removal.change, RemoveAsset) and not self._is_restored(life.removal.change)
+        ):
             self._leave(life, _PATH_TAKEN)
         elif thing is None and not is_unloaded:
             self._leave(life, Left(Outcome.ALREADY_BACK) if life.creation else self._why_gone(life))
@@ -153,6 +155,10 @@ class Judge:
 
     def _live(self, name: str) -> list[Record]:
         return [record for record in self._journal.by_thing[name] if record.live and record.is_work]
+
+    def _is_restored(self, removal: RemoveAsset) -> bool:
+        changes = (record.change for record in self._live(removal.thing))
+        return any(isinstance(change, AddAsset) and change.trash_item == removal.trash_item for change in changes)
 
     def _why_gone(self, life: _Life) -> Left:
         later = [r for r in self._live(life.name) if isinstance(r.change, RemoveActor | RemoveAsset)]

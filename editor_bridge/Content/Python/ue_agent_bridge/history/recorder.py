@@ -44,8 +44,11 @@ class OpenStep:
         """None while it has changed nothing."""
         return self._number if self.recorded else None
 
-    def apply(self, changes: Sequence[Change]) -> list[Change]:
-        """Returns the changes as the engine stored them, with their side effects."""
+    def apply(self, changes: Sequence[Change], refused: list[tuple[Change, Refusal]] | None = None) -> list[Change]:
+        """Returns the changes as the engine stored them, with their side effects.
+
+        With `refused`, an undoable change that the editor turns down outright is added to it, and the rest go on.
+        """
         self.checkouts.claim(changes)
         self._copy_for_checkpoints(changes)
         for change in changes:
@@ -54,7 +57,10 @@ class OpenStep:
                 self._touched.update(change.packages)
         first = len(self.recorded)
         for undoable, run in groupby(changes, key=lambda change: change.undoable):
-            (self._apply_undoable if undoable else self._apply_outside)(list(run))
+            if undoable:
+                self._apply_undoable(list(run), refused)
+            else:
+                self._apply_outside(list(run))
         # An actor in a partitioned level gets its package only when it is made.
         self._copy_for_checkpoints(self.recorded[first:])
         return self.recorded[first:]
@@ -63,7 +69,7 @@ class OpenStep:
         untouched = {package for change in changes for package in change.packages} - self._touched
         checkpoints.copy_on_first_touch(untouched, self._journal, self._store)
 
-    def _apply_undoable(self, changes: list[Change]) -> None:
+    def _apply_undoable(self, changes: list[Change], refused: list[tuple[Change, Refusal]] | None) -> None:
         if not self._in_undo_step:
             assert not self._began, "a step's undoable changes must be next to each other"
             self._began = self._in_undo_step = True
@@ -78,9 +84,14 @@ class OpenStep:
             self._attempted += run
             if thing and watch and any(value.may_have_side_effects for value in values):
                 self._record(apply_watching(values, self._store))
-            else:
-                for change in run:
+                continue
+            for change in run:
+                try:
                     self._record([change.apply(self._store)])
+                except Refusal as refusal:
+                    if refused is None or not change.is_due():
+                        raise
+                    refused.append((change, refusal.with_traceback(None)))
 
     def _apply_outside(self, changes: list[Change]) -> None:
         self._end_undo_step()

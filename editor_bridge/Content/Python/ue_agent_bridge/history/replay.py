@@ -9,6 +9,7 @@ from ..changes import AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, Remov
 from ..engine import assets, partition, references
 from ..errors import Refusal
 from ..guards import checkout
+from ..guards.locks import Locks
 from ..guards.plan import check_plan
 from ..storage.store import Store
 from . import report
@@ -26,6 +27,7 @@ class Replay:
         self,
         watcher: Watcher,
         store: Store,
+        locks: Locks,
         command: str,
         agent: str,
         records: Iterable[Record],
@@ -38,6 +40,7 @@ class Replay:
         self._watcher = watcher
         self._journal = watcher.journal
         self._store = store
+        self._locks = locks
         self._command = command
         self._agent = agent
         self._records = sorted(records, key=lambda record: record.order)
@@ -66,7 +69,7 @@ class Replay:
         return [opening]
 
     def run(self) -> tuple[dict[str, Any], list[str]]:
-        if self._exactly:
+        if self._exactly and not any(self._locks.holding(record.change for record in self._records)):
             self._undo_the_undo()
         if openings := self._openings():
             with open_step(self._watcher, self._store, self._command, self._agent) as step:
@@ -122,6 +125,7 @@ class Replay:
         if user := self._user_of(change):
             return Left(Outcome.KEPT, f"{user} uses it now.")
         try:
+            self._locks.require_none([change])
             check_plan([change], self._store)
         except Refusal as refusal:
             return Left(Outcome.UNRESOLVED, f"{refusal.message} {refusal.hint}")
@@ -152,4 +156,4 @@ class Replay:
         shown = [record.change for record in self._done]
         self.values = {change.key: change.after for change in shown if isinstance(change, SetValue)}
         data = report.build(self._done, self._left, self._applied, (), ())
-        return {**data, **report.listed_changes(shown), "step": number}, report.warnings_for(data)
+        return {**data, **report.listed_changes(shown), "step": number if shown else None}, report.warnings_for(data)

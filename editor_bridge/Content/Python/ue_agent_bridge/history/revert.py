@@ -10,11 +10,13 @@ from ..engine import assets, packages, partition, plain, references
 from ..errors import Refusal, as_refusal
 from ..guards import checkout
 from ..guards.held_files import require_not_held
+from ..guards.locks import Locks
 from ..storage import durable
 from ..storage.store import Store
 from . import report
 from .journal import step_entry
 from .judge import Judge
+from .locked import locked_records
 from .recorder import open_step
 from .records import NOTHING, Record
 from .rewind import Rewind
@@ -25,11 +27,19 @@ from .watcher import Watcher
 
 class Revert:
     def __init__(
-        self, watcher: Watcher, store: Store, command: str, agent: str, wanted: Iterable[Record], force: bool = False
+        self,
+        watcher: Watcher,
+        store: Store,
+        locks: Locks,
+        command: str,
+        agent: str,
+        wanted: Iterable[Record],
+        force: bool = False,
     ) -> None:
         self._watcher = watcher
         self._journal = watcher.journal
         self._store = store
+        self._locks = locks
         self._command = command
         self._agent = agent
         self._force = force
@@ -66,6 +76,8 @@ class Revert:
         tracked = self._watcher.tracked.get(package)
         if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.unwritable([package]):
             return False
+        if self._locks.on_path(package):
+            return False
         return package not in self._maybe_theirs or (after_rewinding and tracked.baseline is not None)
 
     def _packages_on_disk(self, records: Iterable[Record]) -> set[str]:
@@ -84,7 +96,18 @@ class Revert:
         verdict = self._judge(self._in_reach(True), lambda p: p in hopeful or assets.owner_of(p) in route.visits)
         return verdict, hopeful
 
+    def require_no_lock(self) -> None:
+        """For a revert that is of no use in part."""
+        for lock in locked_records(self._locks, self._pending()).values():
+            raise lock.refusal()
+
+    def _leave_locked(self, records: Sequence[Record]) -> None:
+        for record, lock in locked_records(self._locks, records).items():
+            self._left[record] = Left(Outcome.UNRESOLVED, lock.reason, {"locked": lock.name}, still_shows=True)
+            self._ignored.add(record)
+
     def _route(self) -> Route:
+        self._leave_locked(self._pending())
         route = plan_route(self._pending(), self._watcher.facts.level)
         self._left |= route.left
         self._ignored.update(route.left)
@@ -225,6 +248,9 @@ class Revert:
 
     def _revert_in_reach(self, with_assets: bool) -> None:
         partition.load([record.change.thing for record in self._in_reach(False)])
+        # An actor's lock shows only once it is loaded.
+        if self._watcher.facts.partitioned or self._applied:
+            self._leave_locked(self._in_reach(False))
         # Values in any level may refer to a deleted asset, so those come back first.
         deleted = {record.change.thing for record in self._pending(RemoveAsset)}
         of_deleted = [record for record in self._in_reach(True) if record.change.thing in deleted]
@@ -236,24 +262,32 @@ class Revert:
             if pasted := [change for change in verdict.restores if isinstance(change, AddActor)]:
                 step.apply(pasted)
                 verdict = self._judge(records, will_be_saved)
-            stored = step.apply([*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))])
+            refused: list[tuple[Change, Refusal]] = []
+            stored = step.apply(
+                [*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))], refused
+            )
         self._applied += step.recorded
         for record in records:
             self._left.pop(record, None)
         self._left |= verdict.left | self._not_restored_exactly(verdict.values, stored)
+        for change, refusal in refused:
+            *covered, oldest = self._journal.find(change.reverts)
+            self._left |= dict.fromkeys(covered, Left(Outcome.UNRESOLVED, still_shows=True))
+            self._left[oldest] = Left(Outcome.UNRESOLVED, refusal.message, still_shows=True)
         removals = [change for change in verdict.removals if isinstance(change, RemoveAsset)]
         self._resave(but_not={change.package for change in removals})
         self._remove_assets(removals)
 
     def _not_restored_exactly(self, planned: Sequence[SetValue], stored: Sequence[Change]) -> dict[Record, Left]:
+        by_key = {change.key: change for change in stored if isinstance(change, SetValue)}
         return {
             self._journal.records[wanted.reverts[0]]: Left(
                 Outcome.UNRESOLVED,
                 "The editor did not accept the earlier value.",
                 {"earlier_value": plain.for_display(wanted.after), "current_value": plain.for_display(got.after)},
             )
-            for wanted, got in zip(planned, stored, strict=False)
-            if isinstance(got, SetValue) and not plain.same(wanted.after, got.after)
+            for wanted in planned
+            if (got := by_key.get(wanted.key)) and not plain.same(wanted.after, got.after)
         }
 
     def _resave(self, but_not: set[str]) -> None:
@@ -291,6 +325,7 @@ class Revert:
                 continue
             back = replace(move.inverse(), reverts=[record.id])
             try:
+                self._locks.require_none([back])
                 back.check(self._store)
                 if not self._maybe_theirs.isdisjoint(back.packages):
                     raise Refusal("unsaved_changes", "A package that uses it may have unsaved changes.", "Save it.")
@@ -351,7 +386,8 @@ class Revert:
         rewound = [r.change.inverse() for r in reversed(taken) if r.id not in by_value and r.change.undoable]
         shown = [*rewound, *(change for change in self._applied if not isinstance(change, SavePackages))]
         self.values = {change.key: change.after for change in shown if isinstance(change, SetValue)}
-        return {**data, **report.listed_changes(shown), "step": self._close(complete=True)}, report.warnings_for(data)
+        number = self._close(complete=True)
+        return {**data, **report.listed_changes(shown), "step": number if shown else None}, report.warnings_for(data)
 
 
 def _is_deleted_actor(record: Record) -> bool:

@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .. import envelope
-from ..commands import Command, find_command
+from ..commands import find_command
 from ..commands.context import Caller
 from ..engine.editor import Project
 from ..engine.events import Subscriptions
 from ..envelope import Envelope
 from ..errors import Refusal
+from ..guards.controls import Controls, Switches
 from ..guards.preconditions import Facts
+from ..guards.settings import SettingsFile
 from ..history.history import History
+from . import access
 from .busy import NEEDS_THE_PERSON, busy_refusal
 from .jobs import Job, JobBoard
 from .pipeline import Pipeline
@@ -24,16 +27,22 @@ from .running_file import RunningFile
 START_WITHIN_SECONDS = 4.0
 ANSWER_WITHIN_SECONDS = 25.0
 _POLL_SECONDS = 0.02
+# A dialog that has just been closed still looks open.
+_BLOCK_CONFIRMED_SECONDS = 0.2
 # A frame of an editor in the background.
 _LOOK_PATIENCE_SECONDS = 0.5
 _MOST_JOBS_IN_STATE = 20
+_MOST_AGENTS_IN_STATE = 50
 
 
 class Desk:
     def __init__(self, project: Project, history: History) -> None:
         self.project = project
         self.started_at = time.monotonic()
+        self.settings = SettingsFile(project.file)
+        self.controls = Controls(project.state_folder)
         self._history = history
+        self._agents: dict[str, None] = {}
         self._board = JobBoard()
         self._pipeline = Pipeline(self, history)
         self._running_file = RunningFile(project.state_folder)
@@ -59,9 +68,15 @@ class Desk:
         self, request_id: str, name: str, params: Mapping[str, Any], caller: Caller, has_left: Callable[[], bool]
     ) -> Envelope | None:
         """None if the caller left before there was an answer."""
-        self._pump.last_call = time.monotonic()
+        if not caller.person:
+            self._pump.last_call = time.monotonic()
+            self._agents[caller.agent] = None
         try:
-            job = Job(request_id, _permitted(name, caller), params, caller)
+            job = Job(request_id, find_command(name), params, caller)
+            switches = self._apply_switches()
+            # A resend must get the reply of the call that has run, whatever has been switched since.
+            if not self._board.knows(request_id):
+                access.require(job.command, caller, switches)
             if job.command.game_thread or job.command.mutating:
                 reply = self._run_once(job, has_left)
             else:
@@ -73,6 +88,21 @@ class Desk:
         self._told.add(caller.agent)
         return {**reply, "warnings": [*self._news, *reply.get("warnings", ())]}
 
+    def _apply_switches(self) -> Switches:
+        """Cancels what is queued too: after a resume it would run on a world that the person has changed."""
+        switches = self.controls.read()
+        if switches.paused or switches.revoked:
+            for job in self._board.waiting():
+                if refusal := access.obstacle(job.command, job.caller, switches):
+                    self._board.withdraw(job, envelope.failure(self._revision, refusal))
+            for agent in list(self._agents):
+                if switches.obstacle(agent, edits=False):
+                    self._history.approvals.withdraw(agent)
+        return switches
+
+    def _admit(self, job: Job) -> tuple[Job, bool]:
+        return self._board.admit(job, self.settings.last_understood().max_queued_commands)
+
     def _run_here(self, job: Job) -> Envelope:
         try:
             next(self._pipeline.run(job))
@@ -81,7 +111,7 @@ class Desk:
         raise AssertionError("only a command on the game thread can wait for a frame")
 
     def _run_once(self, wanted: Job, has_left: Callable[[], bool]) -> Envelope | None:
-        job, is_new = self._board.admit(wanted)
+        job, is_new = self._admit(wanted)
         try:
             if is_new and not job.command.game_thread:
                 self._run_off_thread(job)
@@ -99,9 +129,17 @@ class Desk:
             waited = time.monotonic() - began
             if has_left():
                 return None
-            if job.status == "queued":
+            if job.awaits and job.status == "queued":
+                if waited > ANSWER_WITHIN_SECONDS:
+                    job.handed_out = True
+                    raise _still_running(
+                        job, f"{job.command.name} still awaits the person's approval, and goes on waiting."
+                    )
+            elif job.status == "queued":
                 state = self.editor_state()
-                if state["state"] in NEEDS_THE_PERSON or waited > START_WITHIN_SECONDS:
+                if (
+                    state["state"] in NEEDS_THE_PERSON and waited > _BLOCK_CONFIRMED_SECONDS
+                ) or waited > START_WITHIN_SECONDS:
                     self._board.withdraw(job, envelope.failure(self._revision, busy_refusal(state)))
             elif waited > ANSWER_WITHIN_SECONDS:
                 job.handed_out = True
@@ -110,13 +148,17 @@ class Desk:
 
     def editor_state(self) -> dict[str, Any]:
         running, heartbeat = self._pump.running, self._pump.heartbeat
-        state = heartbeat.state(running is not None)
+        state, switches = heartbeat.fresh_state(running is not None), self._apply_switches()
         active = [job.summary() for job in self._board.handed_out() if not job.ended.is_set()]
         return {
             "state": state,
             "ready": state == "idle",
             "queued_commands": len(self._board.waiting()),
             "playing": self._history.watcher.facts.playing,
+            "paused": switches.paused,
+            "revoked": list(switches.revoked),
+            "agents": list(self._agents)[-_MOST_AGENTS_IN_STATE:],
+            "waiting_approvals": len(self._history.approvals.waiting()),
             "person_editing": self._pump.person_editing,
             "seconds_since_tick": round(heartbeat.seconds_since_tick(), 3),
             "jobs": active[-_MOST_JOBS_IN_STATE:],
@@ -131,7 +173,9 @@ class Desk:
         return self._history.watcher.facts
 
     def start_job(self, command: str, params: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
-        job, _ = self._board.admit(Job(uuid.uuid4().hex[:12], _permitted(command, caller), params, caller, True))
+        job = Job(uuid.uuid4().hex[:12], find_command(command), params, caller, handed_out=True)
+        access.require(job.command, caller, self.controls.read())
+        self._admit(job)
         if not job.command.game_thread:
             threading.Thread(target=self._run_off_thread, args=[job], daemon=True).start()
         return job.summary()
@@ -157,12 +201,6 @@ class Desk:
 
     def jobs(self) -> list[dict[str, Any]]:
         return [job.summary() for job in self._board.handed_out()]
-
-
-def _permitted(name: str, caller: Caller) -> Command:
-    found = find_command(name)
-    found.require_access(caller.read_only)
-    return found
 
 
 def _still_running(job: Job, message: str) -> Refusal:

@@ -15,6 +15,7 @@ _DIALOG_TICKS = 6
 _DIALOG_INTERVAL_SECONDS = 0.1
 # A frame that follows one nested tick has two ticks.
 _NESTED_TICKS = 3
+_NEXT_TICK_SECONDS = 0.022
 
 
 class Heartbeat:
@@ -53,6 +54,14 @@ class Heartbeat:
 
     def seconds_since_tick(self) -> float:
         return time.monotonic() - self._last_tick
+
+    def fresh_state(self, command_is_running: bool) -> str:
+        """A dialog or a breakpoint ticks fast, so the next tick soon tells whether it has just ended."""
+        seen, deadline = self._last_tick, time.monotonic() + _NEXT_TICK_SECONDS
+        if self.state(command_is_running) in ("dialog", "halted_at_breakpoint"):
+            while self._last_tick == seen and time.monotonic() < deadline:
+                time.sleep(0.002)
+        return self.state(command_is_running)
 
     def state(self, command_is_running: bool) -> str:
         ticks, silence = list(self._ticks), self.seconds_since_tick()

@@ -11,8 +11,8 @@ from ..commands import Command
 from ..commands.context import Caller
 from ..envelope import Envelope
 from ..errors import Refusal
+from ..guards.limits import past_limit
 
-MAX_QUEUED = 1000
 KEPT_REPLIES = 1000
 
 
@@ -27,6 +27,9 @@ class Job:
     status: str = "queued"
     reply: Envelope | None = None
     waiters: int = 0
+    awaits: str | None = None
+    """The token whose answer it has gone back to the queue for."""
+    awaits_until: float = 0
     started_at: float | None = None
     ended_at: float | None = None
     ended: threading.Event = field(default_factory=threading.Event)
@@ -39,6 +42,7 @@ class Job:
             "agent": self.caller.agent,
             "status": self.status,
             "seconds": seconds,
+            **({"awaits_approval": self.awaits} if self.awaits and self.status == "queued" else {}),
         }
 
 
@@ -50,35 +54,49 @@ class JobBoard:
         # Kept apart, so that a run of quick calls cannot push out a job's reply before it is collected.
         self._ended: dict[bool, deque[str]] = {True: deque(), False: deque()}
 
-    def admit(self, job: Job) -> tuple[Job, bool]:
+    def admit(self, job: Job, most_queued: int) -> tuple[Job, bool]:
         """The job under that id, and whether it is new. A job for the game thread joins the queue."""
         with self._changed:
             known = self._jobs.get(job.id)
             if known is None:
                 if job.command.game_thread:
-                    self._enqueue(job)
+                    self._enqueue(job, most_queued)
                 self._jobs[job.id] = job
             (known or job).waiters += 1
             return known or job, known is None
 
-    def _enqueue(self, job: Job) -> None:
-        if len(self._queue) >= MAX_QUEUED:
-            raise Refusal(
-                "limit_exceeded",
-                f"{MAX_QUEUED} commands are already waiting for the editor.",
+    def _enqueue(self, job: Job, most_queued: int) -> None:
+        # The person must be able to roll back an agent that has filled the queue.
+        if len(self._queue) >= most_queued and not job.caller.person:
+            raise past_limit(
+                "max_queued_commands",
+                f"{len(self._queue)} commands are already waiting for the editor, and {most_queued} may.",
                 "Wait for some to end, or cancel jobs with cancel_job.",
+                fits=0,
                 retryable=True,
             )
         self._queue.append(job)
         self._changed.notify()
 
+    def await_approval(self, job: Job, token: str) -> None:
+        """Puts a job that was refused for want of approval back in the queue, to run once more with the token."""
+        with self._changed:
+            job.awaits, job.awaits_until = token, time.monotonic() + job.params["wait_seconds"]
+            job.params = {**job.params, "confirm_token": token}
+            job.status, job.started_at = "queued", None
+            self._queue.append(job)
+            self._drop_if_abandoned(job)
+
     def caller_left(self, job: Job) -> None:
-        """A call that nobody waits for is forgotten unless it has started, so that it never runs unannounced."""
         with self._changed:
             job.waiters -= 1
-            if not job.waiters and not job.handed_out and job in self._queue:
-                self._queue.remove(job)
-                del self._jobs[job.id]
+            self._drop_if_abandoned(job)
+
+    def _drop_if_abandoned(self, job: Job) -> None:
+        """A call that nobody waits for is forgotten unless it has started, so that it never runs unannounced."""
+        if not job.waiters and not job.handed_out and job in self._queue:
+            self._queue.remove(job)
+            del self._jobs[job.id]
 
     def withdraw(self, job: Job, reply: Envelope) -> bool:
         """Cancels a job unless it has started."""
@@ -107,7 +125,7 @@ class JobBoard:
             if job.caller.agent in held_up and (job.handed_out or job.command.mutating):
                 continue
             if not may_start(job):
-                held_up.add(job.caller.agent)
+                held_up.update([] if job.awaits else [job.caller.agent])
                 continue
             with self._changed:
                 if job in self._queue:
@@ -128,6 +146,9 @@ class JobBoard:
             if len(ended) > KEPT_REPLIES:
                 del self._jobs[ended.popleft()]
             job.ended.set()
+
+    def knows(self, job_id: str) -> bool:
+        return job_id in self._jobs
 
     def require(self, job_id: str) -> Job:
         if found := self._jobs.get(job_id.strip()):

@@ -8,7 +8,7 @@ from typing import Any
 from .. import envelope
 from ..commands import Effect
 from ..commands.context import Context, Runtime
-from ..commands.declare import EDIT_OPTIONS, Plan
+from ..commands.declare import Plan
 from ..commands.performing import perform
 from ..engine import editor
 from ..envelope import Envelope
@@ -16,6 +16,7 @@ from ..errors import Refusal, as_refusal
 from ..guards import checkout, preconditions
 from ..history import checkouts
 from ..history.history import History
+from . import access
 from .jobs import Job
 
 
@@ -52,6 +53,7 @@ class Pipeline:
 
     def _guard(self, job: Job, context: Context) -> None:
         if job.command.game_thread:
+            access.require(job.command, job.caller, self._runtime.controls.read())
             if not self.is_up_to_date:
                 self._history.watcher.observe()
                 self.is_up_to_date = True
@@ -75,9 +77,8 @@ class Pipeline:
 
     def _execute(self, job: Job, context: Context) -> Generator[None, None, dict[str, Any]]:
         command, first_step = job.command, self._history.journal.next_step
-        arguments = {name: value for name, value in job.params.items() if name not in EDIT_OPTIONS}
         try:
-            result = command.call(context, arguments)
+            result = command.call(context, job.params)
             if isinstance(result, Plan):
                 result = perform(context, result)
         finally:

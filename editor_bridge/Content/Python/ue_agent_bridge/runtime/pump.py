@@ -119,6 +119,8 @@ class Pump:
                 return
 
     def _may_start(self, job: Job) -> bool:
+        if job.awaits and time.monotonic() < job.awaits_until and self._history.approvals.is_waiting(job.awaits):
+            return False
         if job.command.effect not in _WAITS_FOR_GESTURES or job.params.get("dry_run"):
             return True
         self.person_editing = self.person_editing or not self._history.undo.is_free()
@@ -141,6 +143,14 @@ class Pump:
             job, self.running, self._frames = self.running, None, None
             self.heartbeat.resume()
             self._announce(None)
-            self._board.finish(job, ended.value)
-            self.last_call = time.monotonic()
+            self._conclude(job, ended.value)
             return True
+
+    def _conclude(self, job: Job, reply: Envelope) -> None:
+        token = (reply["error"] or {}).get("confirm_token")
+        if token and job.params.get("wait_seconds") and not job.awaits and self._history.approvals.is_waiting(token):
+            self._board.await_approval(job, token)
+        else:
+            self._board.finish(job, reply)
+        if not job.caller.person:
+            self.last_call = time.monotonic()

@@ -16,12 +16,11 @@ from typing import Any
 
 from .. import envelope
 from ..commands import catalog_document
-from ..commands.context import Caller
+from ..commands.context import PERSON, Caller
 from ..errors import Refusal
 from ..runtime.desk import Desk
 from ..version import BRIDGE_VERSION, PROTOCOL
 
-MAX_BODY_BYTES = 8 * 2**20
 _IDLE_SECONDS = 300
 _CALL_FIELDS = {"request_id": str, "instance": str, "command": str, "params": dict, "agent": str}
 _SEE_PROTOCOL = "Call the editor through ue-agent-mcp, or see its docs/protocol.md."
@@ -148,8 +147,9 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if not (length.isascii() and length.isdigit()):
             raise _Rejected(HTTPStatus.BAD_REQUEST, "invalid_arguments", "The request has no Content-Length.")
-        if len(length) > 10 or int(length) > MAX_BODY_BYTES:
-            message = f"A call may have at most {MAX_BODY_BYTES // 2**20} MiB."
+        most = self.server.desk.settings.last_understood().max_request_mb
+        if len(length) > 10 or int(length) > most * 2**20:
+            message = f"A call may have at most {most:g} MiB, by max_request_mb in Config/UEAgent.toml."
             raise _Rejected(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "limit_exceeded", message)
         try:
             call = json.loads(self.rfile.read(int(length)))
@@ -165,7 +165,11 @@ class _Handler(BaseHTTPRequestHandler):
         return call
 
     def _call(self, call: dict[str, Any]) -> dict[str, Any] | None:
-        caller = Caller(call["agent"][:100], call.get("read_only") is True, call.get("checkpoints") is not False)
+        agent = call["agent"].strip()[:100]
+        # The history must not show an agent's work as the person's.
+        agent += " (agent)" if agent.casefold() == PERSON.agent else ""
+        caller = Caller(agent, call.get("read_only") is True, call.get("checkpoints") is not False)
+        caller = PERSON if call.get("person") is True else caller
         return self.server.desk.call(call["request_id"], call["command"], call["params"], caller, self._has_left)
 
     def _has_left(self) -> bool:

@@ -4,7 +4,7 @@ import time
 
 import unreal
 
-from ...engine import actors, assets, editor, events, identity, levels, packages, references
+from ...engine import actors, assets, clipboard, editor, events, identity, levels, movement_lock, packages, references
 from .stage import INSTANCE, LEVEL, OTHER_LEVEL, UNUSED, Stage, expect
 
 BY_HAND = [
@@ -80,6 +80,14 @@ def values_survive_a_load(stage: Stage) -> None:
     stage.expect_state(before, "after loading")
 
 
+def editor_locks(stage: Stage) -> None:
+    """The editor can be asked whether an actor has Lock Actor Movement on."""
+    crate = actors.resolve("Crate")
+    expect(not movement_lock.is_set(crate), "An unlocked actor reads as locked.")
+    locked = clipboard.paste(clipboard.copy(crate).replace("ActorLabel=", "bLockLocation=True\nActorLabel="))
+    expect(movement_lock.is_set(locked), "A locked actor reads as unlocked.")
+
+
 def level_events(stage: Stage) -> None:
     """The editor announces each save and load of a level."""
     heard: list[str] = []
@@ -119,6 +127,7 @@ PROBES = [
     package_snapshot,
     unsaved_references,
     values_survive_a_load,
+    editor_locks,
     level_events,
     progress_ticks,
 ]

@@ -5,12 +5,14 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ...engine import assets, editor, identity, levels, packages, plain, portraits, references, slots
 from ...engine.events import Subscriptions
 from ...errors import Refusal, engine_error
+from ...guards.settings import Settings
 from ...history import checkpoints
 from ...history.history import History
 from ...storage.store import Store
@@ -41,7 +43,12 @@ def expect(condition: object, problem: str) -> None:
 
 
 class _ScratchContext(Context):
-    def confirm(self, loss: str, changes: Any, token: str | None) -> None:
+    @cached_property
+    def settings(self) -> Settings:
+        """The project's caps are for agents."""
+        return Settings()
+
+    def confirm(self, loss: str, changes: Any, token: str | None, *, for_session: bool = False) -> None:
         """Nothing on the stage is anyone's work."""
 
 
