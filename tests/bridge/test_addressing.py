@@ -241,3 +241,21 @@ def test_list_assets_filters_by_folder_class_and_name(bench):
     assert len(paths(**{"class": "level"})) == 3
     assert paths(recursive=False) == []
     assert "/Game/Props" in bench.refused("list_assets", path="/Game/Prop")["allowed"]
+
+
+def test_a_basic_shape_is_placed_by_its_bare_name_but_never_stands_in_for_an_actor(bench):
+    assert bench.refused_cleanly("get_properties", target="Sphere")["code"] == "not_found"
+    bench.ok("spawn_actor", source="sphere", label="Ball")
+    assert bench.now.root("Ball")["static_mesh"] == "/Engine/BasicShapes/Sphere.Sphere"
+
+
+def test_only_the_editors_own_suffixes_are_dropped_from_an_assets_name(bench):
+    assert bench.refused_cleanly("delete_assets", assets=["/Game/Props/M_Unused.old"])["code"] == "not_found"
+    error = bench.refused_cleanly("create_material_instance", asset_path="/Game/Props/MI_1.5", parent=M_CRATE)
+    assert error["code"] == "validation"
+
+
+def test_a_bare_destination_is_a_new_name_in_the_same_folder(bench):
+    bench.ok("move_asset", asset_path="M_Unused", destination="M_Spare")
+    bench.ok("duplicate_asset", asset_path="M_Spare", destination="M_Copy")
+    assert {"/Game/Props/M_Spare", "/Game/Props/M_Copy"} <= bench.now.assets.keys()

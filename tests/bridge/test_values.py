@@ -228,3 +228,29 @@ def test_whatever_is_read_from_one_actor_can_be_written_to_another(bench):
     own = {name: value for name, value in values.items() if name.startswith("light_component.") or name == "tags"}
     bench.ok("set_properties", targets=["Fill"], values=own)
     assert (bench.now.root("Fill"), bench.now.actor("Fill")["tags"]) == (bench.now.root("Lamp"), ["A"])
+
+
+def test_blank_text_empties_a_list(bench):
+    bench.ok("set_properties", targets=["Lamp"], values={"tags": "A"})
+    bench.ok("set_properties", targets=["Lamp"], values={"tags": ""})
+    assert "tags" not in bench.now.actor("Lamp")
+
+
+def test_values_nested_under_a_component_are_refused_with_the_dotted_path(bench):
+    error = bench.refused_cleanly("set_properties", targets=["Lamp"], values={"light_component": {"intensity": 3}})
+    assert INTENSITY in error["hint"]
+
+
+def test_a_linear_colour_that_looks_like_bytes_is_set_with_a_warning(bench):
+    reply = bench.call("set_material_properties", asset_path=MI_CRATE, values={"Tint": [255, 128, 0]})
+    assert "hex" in reply["warnings"][0]
+    assert bench.now.assets[MI_CRATE]["vector_parameter_values"][0]["parameter_value"]["r"] == 255
+    assert "warnings" not in bench.call("set_material_properties", asset_path=MI_CRATE, values={"Tint": [5, 1, 0]})
+
+
+def test_a_setting_whose_override_flag_is_off_is_set_with_a_warning(bench):
+    bench.ok("spawn_actor", source="PostProcessVolume", label="Look")
+    reply = bench.call("set_properties", targets=["Look"], values={"settings.bloom_intensity": 2})
+    assert "settings.override_bloom_intensity" in reply["warnings"][0]
+    for settings in ({"bloom_intensity": 3, "override_bloom_intensity": True}, {"bloom_intensity": 4}):
+        assert "warnings" not in bench.call("set_properties", targets=["Look"], values={"settings": settings})

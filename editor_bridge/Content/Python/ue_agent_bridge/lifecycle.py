@@ -17,8 +17,7 @@ _running: ExitStack | None = None
 def start() -> None:
     """Never raises: the editor must start whatever happens to the bridge."""
     global _running
-    # Nothing ticks in a commandlet, and a cook is one.
-    if _running is not None or editor.is_commandlet():
+    if _running is not None or not editor.is_present():
         return
     try:
         with ExitStack() as parts:

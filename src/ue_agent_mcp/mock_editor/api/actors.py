@@ -66,6 +66,7 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
         return self._root is not None
 
     def _components(self, component_class: UObject | None) -> list[UObject]:
+        running().actors.show_icon(self._object)
         inners = self._object.inners.values()
         return [inner for inner in inners if component_class and inner.is_a(component_class.name)]
 
@@ -318,6 +319,18 @@ class Volume(Brush, abstract=True): ...
 class NavMeshBoundsVolume(Volume, module="NavigationSystem"): ...
 
 
+class NavMeshResolutionParam(StructBase, module="NavigationSystem", positional=False):
+    cell_size = Property("float", 19.0, attribute="none")
+    cell_height = Property("float", 10.0, attribute="none")
+
+
+class NavigationData(Actor, module="NavigationSystem", abstract=True): ...
+
+
+class RecastNavMesh(NavigationData, module="NavigationSystem", placeable=False):
+    nav_mesh_resolution_params = Property("NavMeshResolutionParam", attribute="none", length=3)
+
+
 class PostProcessVolume(Volume):
     settings = writable("PostProcessSettings")
     priority = writable("float")
@@ -329,10 +342,10 @@ class PostProcessVolume(Volume):
 class Info(Actor, abstract=True): ...
 
 
-class GameModeBase(Info): ...
+class GameModeBase(Info, placeable=False): ...
 
 
-class WorldSettings(Info):
+class WorldSettings(Info, placeable=False):
     world_partition = Property("WorldPartition", attribute="none", read_only=True)
     default_game_mode = Property("type(Class)")
     kill_z = Property("float", -1048575.0)

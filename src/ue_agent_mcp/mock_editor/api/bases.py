@@ -176,6 +176,7 @@ class _ObjectBase(_HasProperties, _WrapperBase):
         cls,
         module: str = "Engine",
         abstract: bool = False,
+        placeable: bool = True,
         exposed: bool = True,
         defaults: Mapping[str, Any] = {},
         components: Mapping[str, tuple[str, ...]] = {},
@@ -184,7 +185,7 @@ class _ObjectBase(_HasProperties, _WrapperBase):
         super().__init_subclass__(exposed)
         utype = reflect(cls, "object", module, exposed, defaults)
         _DECLARATIONS[utype.name] = cls
-        utype.abstract = abstract
+        utype.abstract, utype.placeable = abstract, placeable
         utype.components = dict(components) or utype.components
 
     def __init__(self, outer: _ObjectBase | None = None, name: Name | str = "None") -> None:

@@ -6,9 +6,9 @@ import math
 
 from ..engine import maths, scene
 from ..engine.maths import Pose, Quad, Triple
-from ..engine.objects import UObject
+from ..engine.objects import TYPES, UObject
 from ..engine.text import to_float32
-from .bases import EnumBase, StructBase
+from .bases import EnumBase, StructBase, new_instance
 from .core import Object
 from .declare import Property, internal, method
 from .structs import writable
@@ -58,6 +58,7 @@ class PostProcessSettings(StructBase, positional=False):
     auto_exposure_method = writable("AutoExposureMethod")
     auto_exposure_bias = writable("float", 1.0)
     vignette_intensity = writable("float", to_float32(0.4))
+    lens_flare_tints = Property("LinearColor", (1.0, 1.0, 1.0, 0.5), attribute="none", length=8)
 
 
 class ActorComponent(Object, abstract=True):
@@ -122,14 +123,29 @@ class PrimitiveComponent(SceneComponent, abstract=True):
 
     @method("int32", "MaterialInterface")
     def get_material(self, element_index: int) -> UObject | None:
+        return self._material(element_index)
+
+    def _material(self, element_index: int) -> UObject | None:
         overrides = dict(enumerate(self._object.values.get("override_materials", ())))
         return overrides.get(element_index) or dict(enumerate(self._materials())).get(element_index)
 
     @method("int32, MaterialInterface")
     def set_material(self, element_index: int, material: UObject | None) -> None:
+        self._override(element_index, material)
+
+    def _override(self, element_index: int, material: UObject | None) -> None:
         if self._object.is_a("MeshComponent") and element_index >= 0:
             overrides = dict(enumerate(self._object["override_materials"])) | {element_index: material}
             self._object["override_materials"] = tuple(map(overrides.get, range(max(overrides) + 1)))
+
+    @method("int32, MaterialInterface, Name", "MaterialInstanceDynamic")
+    def create_dynamic_material_instance(
+        self, element_index: int, source_material: UObject | None = None, optional_name: str = "None"
+    ) -> UObject:
+        made = new_instance(TYPES["MaterialInstanceDynamic"], self._object, optional_name)
+        made["parent"] = source_material or self._material(element_index)
+        self._override(element_index, made)
+        return made
 
 
 class MeshComponent(PrimitiveComponent, abstract=True):
@@ -155,6 +171,9 @@ class StaticMeshComponent(MeshComponent, defaults={"mobility": "STATIC"}):
         changed = new_mesh is not self._object["static_mesh"]
         self._object["static_mesh"] = new_mesh
         return changed
+
+
+class BillboardComponent(PrimitiveComponent): ...
 
 
 class BrushComponent(PrimitiveComponent, defaults={"mobility": "STATIC"}): ...

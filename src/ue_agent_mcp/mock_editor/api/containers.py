@@ -1,4 +1,4 @@
-"""Name, Text, Array, Set and Map. None of them is a subclass of the Python type that it resembles."""
+"""Name, Text, Array, FixedArray, Set and Map. None of them is a subclass of the Python type that it resembles."""
 
 from __future__ import annotations
 
@@ -174,6 +174,19 @@ class Array(_Container, _WrapperBase):
 
     def resize(self, len: int) -> None:
         self._place.set((*self._place.get(), *[zero(self._kind.of[0])] * len)[:len])
+
+
+class FixedArray(_Placed, _WrapperBase):
+    """A C array. Here it only comes from a property."""
+
+    def __len__(self) -> int:
+        return len(self._place.get())
+
+    def __iter__(self) -> Iterator[Any]:
+        return (to_python(self._kind.of[0], item) for item in self._place.get())
+
+    def __getitem__(self, index: int) -> Any:
+        return to_python(self._kind.of[0], self._place.get()[index])
 
 
 class Set(_Container, _WrapperBase):

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sized
 from typing import Any, NamedTuple
 
-from ..engine.objects import INTEGER_BITS, TYPES, Field, Kind, UObject, kind_of
+from ..engine.objects import FIXED_ARRAY, INTEGER_BITS, TYPES, Field, Kind, UObject, kind_of
 from ..engine.text import to_float32, wrap_integer
 from .declare import EXPORTS, Wrapper, running
+
+_LONGEST_NAME = 1023
 
 
 class Place(NamedTuple):
@@ -44,7 +46,8 @@ def to_python(kind: Kind, value: Any, place: Place | None = None) -> Any:
         case "enum":
             return getattr(kind.type.python, value)
         case "struct" | "Array" | "Set" | "Map":
-            wrapper = object.__new__(kind.type.python if kind.form == "struct" else EXPORTS[kind.form])
+            container = FIXED_ARRAY if kind.name == FIXED_ARRAY else kind.form
+            wrapper = object.__new__(kind.type.python if kind.form == "struct" else EXPORTS[container])
             wrapper._kind, wrapper._place = kind, place or own_place(tuple(value))
             return wrapper
     return value
@@ -65,6 +68,8 @@ def from_python(kind: Kind, value: Any) -> Any:
         case "str" if isinstance(value, str | EXPORTS["Name"]):
             return str(value)
         case "Name" | "Text" if isinstance(value, str | EXPORTS[kind.form]):
+            if kind.form == "Name" and len(str(value)) > _LONGEST_NAME:
+                running().loop.crash(f"FName's {_LONGEST_NAME} max length exceeded")
             return str(value) or ("None" if kind.form == "Name" else "")
         case "enum" if isinstance(value, kind.type.python):
             return value.name
@@ -119,6 +124,8 @@ def assign(place: Place, field: Field, value: object, notify: str) -> None:
     """Set a property. Only a notified change records itself for undo, dirties its package and is clamped."""
     try:
         stored = from_python(field.kind, value)
+        if field.length and len(stored) != field.length:
+            raise TypeError(f"Cannot nativize {len(stored)} items as a FixedArray of {field.length}")
     except TypeError as error:
         problem = f"Failed to convert type '{type(value).__name__}' to property '{field.engine_name}'"
         raise TypeError(f"{problem} for attribute '{field.name}'\n  TypeError: {error}") from None

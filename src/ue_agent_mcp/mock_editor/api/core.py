@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any, Self
@@ -12,7 +13,7 @@ from ..engine.objects import UObject
 from ..engine.packages import follow
 from .bases import _ObjectBase, class_of, new_instance
 from .convert import wrap
-from .declare import enter, export, internal, running
+from .declare import EXPORTS, enter, export, internal, running
 
 
 class Object(_ObjectBase, module="CoreUObject", abstract=True): ...
@@ -60,6 +61,8 @@ def _lookup(outer: Object | None, name: str, type: object, follow_redirectors: b
         raise TypeError(f"argument 'name' must be str, not {name.__class__.__name__}")
     engine = running()
     path = name.split("'")[1] if name.count("'") == 2 else name
+    for part in re.split("[.:]", path):
+        EXPORTS["Name"](part)  # fatal if it is too long
     found: UObject | None = engine.memory.find(path, outer._object if outer else None)
     if load and outer is None:
         found = engine.packages.load_object(path if "." in path else asset_path(path), follow_redirectors=False)

@@ -63,9 +63,12 @@ class Property:
         clamp: tuple[float, float] | None = None,
         engine_name: str = "",
         saved: bool = True,
+        length: int = 0,
     ) -> None:
         self.attribute = attribute
-        self.field = Field("", spelling, engine_name, default, writable=not read_only, clamp=clamp, saved=saved)
+        self.field = Field(
+            "", spelling, engine_name, default, writable=not read_only, clamp=clamp, saved=saved, length=length
+        )
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner = owner.__name__

@@ -95,6 +95,9 @@ class MaterialInstance(MaterialInterface, abstract=True):
 class MaterialInstanceConstant(MaterialInstance): ...
 
 
+class MaterialInstanceDynamic(MaterialInstance): ...
+
+
 class StreamableRenderAsset(Object, abstract=True):
     never_stream = writable("bool", engine_name="NeverStream")
 

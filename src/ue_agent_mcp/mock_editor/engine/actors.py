@@ -45,10 +45,18 @@ class Actors:
         engine.undo.record_birth(actor)
         return actor
 
+    def show_icon(self, actor: UObject) -> None:
+        """A light's icon is a component that is never saved or copied, so each load and paste names it afresh."""
+        if actor.is_a("Light") and not any(part.is_a("BillboardComponent") for part in actor.inners.values()):
+            icon = construct(
+                TYPES["BillboardComponent"], self._engine.memory.free_name("BillboardComponent", actor), actor
+            )
+            icon.transient = icon["is_editor_only"] = True
+
     def spawn(self, source: UObject, location: Triple, rotation: Triple, transient: bool) -> UObject | None:
         """Place a class or an asset, as dropping it into the viewport does."""
         utype = TYPES["StaticMeshActor"] if source.is_a("StaticMesh") else source
-        if not isinstance(utype, UType) or "Actor" not in utype.lineage or utype.abstract:
+        if not isinstance(utype, UType) or "Actor" not in utype.lineage or utype.abstract or not utype.placeable:
             self._engine.log.error("LogUtils", f"SpawnActorFromObject. No actor was spawned from {source.path}.")
             return None
         if "-nullrhi" in self._engine.command_line.lower().split():

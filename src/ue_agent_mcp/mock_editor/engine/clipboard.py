@@ -22,7 +22,7 @@ def copy(actors: Iterable[UObject]) -> str:
     for actor in actors:
         kind = actor.type.path
         lines.append(f"      Begin Actor Class={kind} Name={actor.name} ExportPath=\"{kind}'{actor.path}'\"")
-        for component in actor.inners.values():
+        for component in (inner for inner in actor.inners.values() if not inner.transient):
             lines += [f'         Begin Object Name="{component.name}"', *_values(component, 12), "         End Object"]
         lines += [*_values(actor, 9), "      End Actor"]
     return "\n".join([*lines, "   End Level", "End Map", "End ElementGroup", ""])

@@ -110,6 +110,9 @@ class Package(UObject):
             self.dirty = True
 
 
+FIXED_ARRAY = "FixedArray"
+
+
 class Kind(NamedTuple):
     """The type of a value. `form` is a primitive's name, or enum, struct, object, class, delegate, Array, Set, Map."""
 
@@ -132,14 +135,17 @@ class Field:
     writable: bool = True
     clamp: tuple[float, float] | None = None
     saved: bool = True
+    length: int = 0  # of a C array, which the stub spells as one of its elements
 
     @cached_property
     def kind(self) -> Kind:
-        return kind_of(self.spelling)
+        element = kind_of(self.spelling)
+        return Kind("Array", FIXED_ARRAY, (element,)) if self.length else element
 
     @cached_property
     def default(self) -> Any:
-        return zero(self.kind) if self.initial is None else self.initial
+        value = zero(kind_of(self.spelling)) if self.initial is None else self.initial
+        return (value,) * self.length if self.length else value
 
 
 class UType(UObject):
@@ -152,6 +158,7 @@ class UType(UObject):
         self.members: dict[str, int] = {}
         self.components: dict[str, tuple[str, ...]] = {}  # name: its class, then the properties that point to it
         self.abstract = False
+        self.placeable = True
         self.python: Any = None  # its wrapper class, or that of its nearest base which has one
 
     def register(self, name: str, module: str, form: str, base: UType | None) -> None:

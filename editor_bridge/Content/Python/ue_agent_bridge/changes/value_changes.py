@@ -112,6 +112,10 @@ class SetValue(Change):
         return {**super().describe(), "property": self.name, **values}
 
 
+def _same_but_for_serials(first: Any, second: Any) -> bool:
+    return plain.same(first, second) or plain.same(plain.without_serials(first), plain.without_serials(second))
+
+
 def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
     """Sets values of one thing, and also records each other value of it that the engine changed in turn."""
     thing = require_thing(changes[0])
@@ -130,7 +134,7 @@ def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
             incidental=True,
         )
         for slot, value in after.items()
-        if slot in before and slot not in applied and not plain.same(before[slot], value)
+        if slot in before and slot not in applied and not _same_but_for_serials(before[slot], value)
     ]
     if not side_effects:
         return recorded

@@ -16,7 +16,7 @@ from .context import Context
 from .declare import Effect, Example, Plan, command
 from .schema import Arg
 
-Destination = Annotated[Name, Arg("The new path, or a folder to keep the name in.")]
+Destination = Annotated[Name, Arg("The new path, a new name in the same folder, or a folder/ to keep the name in.")]
 
 
 @command(Effect.READ, Example({"path": "/Game/Props", "class": "MaterialInterface"}), listed=True)
@@ -104,6 +104,8 @@ def _source_and_destination(asset_path: str, destination: str) -> tuple[str, str
     path = spelling.package_path(destination)
     if destination.rstrip().endswith(("/", "\\")) or project_assets.folder_named(path):
         path += "/" + source.rpartition("/")[2]
+    elif "/" not in path:
+        path = f"{source.rpartition('/')[0]}/{path}"
     return source, project_assets.new_path(path)
 
 

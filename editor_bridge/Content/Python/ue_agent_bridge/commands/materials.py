@@ -8,6 +8,7 @@ from ..changes import AddAsset, planning
 from ..changes.change import asset_subject
 from ..engine import assets
 from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY
+from . import cautions
 from .arguments import Name, Values
 from .context import Context
 from .declare import Effect, Example, Plan, command
@@ -48,4 +49,6 @@ def set_material_properties(
     material's properties, such as two_sided. get_properties lists both."""
     material = assets.resolve(asset_path, unreal.MaterialInterface)
     path = assets.path_of(material)
-    return Plan(planning.set_values(material, values), lambda _: {"asset_path": path})
+    changes = planning.set_values(material, values)
+    context.warnings += cautions.about(material, changes)
+    return Plan(changes, lambda _: {"asset_path": path})

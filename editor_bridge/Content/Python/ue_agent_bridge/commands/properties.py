@@ -10,6 +10,7 @@ from ..engine import actors, addressing, assets, editor, parameters, plain, refl
 from ..errors import Refusal
 from ..guards import limits
 from ..guards.preconditions import NO_PLAY
+from . import cautions
 from .arguments import Name, Values, Where, actors_where, require_one_selector
 from .context import Context
 from .declare import Effect, Example, Plan, command
@@ -32,7 +33,9 @@ def _resolve_targets(names: Sequence[str]) -> list[unreal.Object]:
             try:
                 target = directory.look_up(name)
             except Refusal as refusal:
-                if refusal.code == "ambiguous" or not assets.look_up(name):
+                entry = None if refusal.code == "ambiguous" else assets.look_up(name)
+                # A missing actor labelled Cube is not the engine's mesh of that name.
+                if entry is None or entry.path.startswith("/Engine/"):
                     with assets.suggested_for(name):
                         raise
                 target = assets.resolve(name, unreal.Object)
@@ -86,5 +89,6 @@ def set_properties(
     require_one_selector("targets", targets, where)
     limits.require_few_actors(sum("/" not in name for name in set(targets or ())), context.settings)
     things = _resolve_targets(targets) if targets is not None else actors_where(context, where or {})
-    changes = [change for thing in things for change in planning.set_values(thing, values)]
-    return Plan(changes, lambda _: {"matched": len(things)})
+    planned = [(thing, planning.set_values(thing, values)) for thing in things]
+    context.warnings += dict.fromkeys(caution for each in planned for caution in cautions.about(*each))
+    return Plan([change for _, changes in planned for change in changes], lambda _: {"matched": len(things)})

@@ -12,6 +12,8 @@ import unreal
 from ..errors import MAX_ALLOWED, Refusal, near_matches
 from . import assets, classes, editor, identity, partition, spelling
 
+_MADE_UP_NAME = re.compile(r"\w+Component_\d+")
+
 
 def summary(actor: unreal.Actor) -> dict[str, Any]:
     return {"id": identity.remember(actor), "label": actor.get_actor_label(), "class": actor.get_class().get_name()}
@@ -28,7 +30,9 @@ def sublevel_of(actor: unreal.Actor) -> str:
 
 
 def components_of(actor: unreal.Actor) -> dict[str, unreal.ActorComponent]:
-    return {part.get_name(): part for part in actor.get_components_by_class(unreal.ActorComponent.static_class())}
+    """Without the icons and gizmos that the editor adds, which are never saved and get new names at each load."""
+    parts = {part.get_name(): part for part in actor.get_components_by_class(unreal.ActorComponent.static_class())}
+    return {name: part for name, part in parts.items() if not (_MADE_UP_NAME.fullmatch(name) and part.is_editor_only)}
 
 
 def attached_to(actor: unreal.Actor) -> list[unreal.Actor]:

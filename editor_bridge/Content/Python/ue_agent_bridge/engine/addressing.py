@@ -97,9 +97,10 @@ def _locate(thing: unreal.Object, path: str) -> _Place:
         writable = writable and found.writable
         holder = holder.get_editor_property(found.name)
         rest = parts[position + 1 :]
-        if match[2] or not rest or not reflection.splits_into_fields(found.type):
-            inside = _inside(thing, path, found.type, match[2], rest)
-            return _Place(f"{owner}:{'.'.join(walked)}", ".".join(shown + walked), found.type, holder, writable, inside)
+        type_name = reflection.type_held(holder, found.type)
+        if match[2] or not rest or not reflection.splits_into_fields(type_name):
+            inside = _inside(thing, path, type_name, match[2], rest)
+            return _Place(f"{owner}:{'.'.join(walked)}", ".".join(shown + walked), type_name, holder, writable, inside)
     raise AssertionError("the last part always returns")
 
 
@@ -117,7 +118,7 @@ def _inside(thing: unreal.Object, path: str, type_name: str, index: str | None, 
     steps: list[str | int] = []
     if index:
         container, elements = reflection.container_of(type_name)
-        if container != "Array":
+        if not container.endswith("Array"):
             raise Refusal("validation", f"{path} is not a list.", "Leave the index out.")
         steps, type_name = [int(index)], elements[0]
     for part in rest:
@@ -185,7 +186,7 @@ def read(thing: unreal.Object, path: str) -> tuple[Any, dict[str, Any]]:
 
 
 def _split(slot: str, type_name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if not reflection.splits_into_fields(type_name):
+    if isinstance(value, list) or not reflection.splits_into_fields(type_name):
         yield slot, value
         return
     for name, field in reflection.fields_of(type_name).items():
@@ -199,6 +200,12 @@ def assignments(thing: unreal.Object, path: str, given: Any, planned: Mapping[st
         return [Assignment(slot, name, label(given) if slot == slots.LABEL else folder(given or ""))]
     if parameter := _parameter(thing, path):
         return _override(thing, *parameter, given)
+    if isinstance(thing, unreal.Actor) and isinstance(given, dict) and _component(thing, path):
+        raise Refusal(
+            "validation",
+            f"{path} is a component, whose properties are set one by one.",
+            f"Give each as a dotted path, such as {path}.{next(iter(given), 'visible')[:80]}.",
+        )
     place = _locate(thing, path)
     before = plain.to_plain(place.value, place.type)
     if not place.inside and given == plain.for_display(before) and not isinstance(given, bool):

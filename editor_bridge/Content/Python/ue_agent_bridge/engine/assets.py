@@ -16,6 +16,7 @@ _Asset = TypeVar("_Asset", bound=unreal.Object)
 
 LEVEL_CLASS = "World"
 _NEW_PATH = re.compile(r"/Game(/[\w+\-]+)+")
+_BASIC_SHAPES = "/Engine/BasicShapes"
 _MAX_FILE_PATH = 259
 _WINDOWS_DEVICE = re.compile(r"/(con|prn|aux|nul|com\d|lpt\d)(/|$)", re.IGNORECASE)
 _EXTERNAL = re.compile(r"^(/[^/]+)/__External(?:Actors|Objects)__(/.+)/[^/]+/[^/]+/[^/]+$")
@@ -45,6 +46,8 @@ def entry_at(path: str) -> AssetEntry | None:
 
 
 def entries_under(folder: str, recursive: bool = True) -> list[AssetEntry]:
+    if len(folder) > spelling.MAX_NAME:
+        return []
     return _entries(registry().get_assets_by_path(unreal.Name(folder), recursive))
 
 
@@ -55,7 +58,10 @@ def folders() -> set[str]:
 
 
 def look_up(name: str) -> AssetEntry | None:
-    """The asset for any spelling of its path, or for its bare name if only one in the project has it."""
+    """The asset for any spelling of its path, or for its bare name if only one in the project has it.
+
+    A bare name that the project lacks may be one of the engine's basic shapes.
+    """
     path = spelling.package_path(name)
     if not path or len(path) > _MAX_FILE_PATH:
         return None
@@ -79,7 +85,9 @@ def look_up(name: str) -> AssetEntry | None:
             "Give the full path.",
             allowed=[entry.path for entry in matches[:MAX_ALLOWED]],
         )
-    return matches[0] if matches else None
+    if matches or "/" in path:
+        return next(iter(matches), None)
+    return entry_at(f"{_BASIC_SHAPES}/{path}")
 
 
 def _near(path: str) -> list[str]:

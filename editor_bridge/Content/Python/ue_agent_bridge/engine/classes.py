@@ -24,7 +24,7 @@ def resolve(name: str, base: type[unreal.Object]) -> unreal.Class:
     found: unreal.Class | None = None
     if python_class := native(name):
         found = python_class.static_class()
-    elif path.startswith("/Script/"):
+    elif path.startswith("/Script/") and len(path) <= spelling.MAX_NAME:
         found = unreal.load_class(None, path)
     elif entry := assets.look_up(path if "/" in path else path.removesuffix("_C")):
         if not entry.asset_class.endswith("Blueprint"):
@@ -35,9 +35,7 @@ def resolve(name: str, base: type[unreal.Object]) -> unreal.Class:
     if found is None:
         raise unknown(name, base)
     if not unreal.MathLibrary.class_is_child_of(found, base.static_class()):
-        raise Refusal(
-            "validation", f"{found.get_name()} is not a kind of {base.__name__}.", f"Name a {base.__name__} class."
-        )
+        raise Refusal("validation", f"{found.get_name()} is not a kind of {base.__name__}.", "Name one that is.")
     return found
 
 

@@ -13,7 +13,6 @@ from . import actors, assets, classes, identity, plain, reflection, spelling
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _MAX_FLOAT = 3.4e38
-_MAX_NAME = 1023
 _ROTATION_INITIALS = {"p": "pitch", "y": "yaw", "r": "roll"}
 
 
@@ -29,7 +28,7 @@ def to_engine(given: Any, type_name: str, what: str, current: Any = None) -> Any
     if type_name in reflection.TEXTS:
         return _text(given, type_name, what)
     if reflection.container_of(type_name)[0]:
-        return _container(given, type_name, what)
+        return _container(given, type_name, what, current)
     if enum := reflection.python_type(type_name, unreal.EnumBase):
         return _enum_member(given, enum, what)
     if reflection.python_type(type_name, unreal.StructBase):
@@ -87,14 +86,13 @@ def _text(given: Any, type_name: str, what: str) -> Any:
         raise _wrong(what, "text", given)
     text = str(given)
     if type_name == "Name":
-        # A longer name is a fatal error in the engine.
-        if len(text) > _MAX_NAME:
-            raise _wrong(what, f"at most {_MAX_NAME} characters", given)
+        if len(text) > spelling.MAX_NAME:
+            raise _wrong(what, f"at most {spelling.MAX_NAME} characters", given)
         return unreal.Name(text)
     return unreal.Text(text) if type_name == "Text" else text
 
 
-def _container(given: Any, type_name: str, what: str) -> Any:
+def _container(given: Any, type_name: str, what: str, current: Any) -> Any:
     container, elements = reflection.container_of(type_name)
     given = _parsed(given)
     if container == "Map":
@@ -108,7 +106,11 @@ def _container(given: Any, type_name: str, what: str) -> Any:
         given = re.findall(r'"([^"]*)"', copied[0])
     if given is None:
         raise _wrong(what, "a list", given, "Give [] to empty it.")
-    items = given if isinstance(given, list) else [given]
+    items = given if isinstance(given, list) else [given] if str(given).strip() else []
+    if container == "FixedArray":
+        if len(items) != len(current):
+            raise _wrong(what, f"a list of exactly {len(current)}", given)
+        return [to_engine(item, elements[0], f"{what}[{index}]", current[index]) for index, item in enumerate(items)]
     return [to_engine(item, elements[0], f"{what}[{index}]") for index, item in enumerate(items)]
 
 
@@ -195,7 +197,7 @@ def _struct(given: Any, type_name: str, what: str, current: Any) -> Any:
         field, now = fields[name], value.get_editor_property(name)
         if wanted == plain.to_plain(now, field.type) and not isinstance(wanted, bool):
             continue
-        converted = to_engine(wanted, field.type, f"{what}.{name}", now)
+        converted = to_engine(wanted, reflection.type_held(now, field.type), f"{what}.{name}", now)
         if field.writable:
             value.set_editor_property(name, converted)
         elif not plain.same(plain.to_plain(converted, field.type), plain.to_plain(now, field.type)):
@@ -206,7 +208,7 @@ def _struct(given: Any, type_name: str, what: str, current: Any) -> Any:
 def _reference(given: Any, type_name: str, what: str) -> unreal.Object | None:
     if given is None or (isinstance(given, str) and given.strip().lower() in ("", "none")):
         return None
-    if not isinstance(given, str):
+    if not isinstance(given, str) or len(given) > spelling.MAX_NAME:
         raise _wrong(what, f"the name of a {type_name}, or null", given)
     if type_name == reflection.CLASS:
         return classes.resolve(given, unreal.Object)
@@ -215,13 +217,13 @@ def _reference(given: Any, type_name: str, what: str) -> unreal.Object | None:
     found: unreal.Object | None
     if identity.ID_PATTERN.fullmatch(owner):
         actor = actors.resolve(owner)
-        found = actors.components_of(actor).get(part) if part else actor
+        found = unreal.find_object(actor, part.replace(":", ".")) if part else actor
     elif issubclass(declared, unreal.Actor):
         found = actors.resolve(given)
     elif part and owner.startswith("/"):
         found = unreal.find_object(None, f"{assets.object_path(owner)}:{part.replace(':', '.')}")
     else:
         found = assets.resolve(given, declared)
-    if not isinstance(found, declared):
+    if not isinstance(found, declared) or not unreal.SystemLibrary.is_valid(found):
         raise _wrong(what, f"a {type_name}", given)
     return found  # type: ignore[no-any-return]

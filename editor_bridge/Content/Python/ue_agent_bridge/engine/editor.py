@@ -63,8 +63,10 @@ def run_console(command: str) -> None:
     unreal.SystemLibrary.execute_console_command(no_world, command)
 
 
-def is_commandlet() -> bool:
-    return any(word.lower().startswith("-run=") for word in unreal.SystemLibrary.get_command_line().split())
+def is_present() -> bool:
+    """The editor's program also runs commandlets, where nothing ticks, and games, which have no editor subsystems."""
+    words = unreal.SystemLibrary.get_command_line().lower().split()
+    return not any(word.startswith("-run=") or word in ("-game", "-server") for word in words)
 
 
 def is_headless() -> bool:

@@ -1,6 +1,7 @@
 """Engine values as plain data that can be stored, compared and sent. Whatever comes out here is valid input."""
 
 import math
+import re
 import struct
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ EXACT = "_exact"
 """A struct in a container also carries the engine's own text for it, with the fields that Python cannot see."""
 
 _ROTATION_FIELDS = ("pitch", "yaw", "roll")
+_SERIAL = re.compile(r"_\d+$")
 
 
 def to_plain(value: Any, type_name: str, *, in_container: bool = False) -> Any:
@@ -111,6 +113,15 @@ def owner_named(text: str) -> str | None:
     owner = text.partition(":")[0].partition(".")[0]
     is_asset = owner.startswith("/") and not owner.startswith("/Script/")
     return owner if is_asset or identity.ID_PATTERN.fullmatch(owner) else None
+
+
+def without_serials(plain: Any) -> Any:
+    """For comparing. The engine numbers a part, such as a dynamic material, anew each time that it makes it."""
+    if isinstance(plain, str):
+        return _SERIAL.sub("", plain) if ":" in plain and owner_named(plain) else plain
+    if isinstance(plain, dict):
+        return {key: without_serials(item) for key, item in plain.items()}
+    return [without_serials(item) for item in plain] if isinstance(plain, list) else plain
 
 
 def references_in(plain: Any) -> Iterator[str]:

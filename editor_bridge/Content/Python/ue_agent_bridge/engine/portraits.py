@@ -33,7 +33,7 @@ def share(slot: str, value: Any, own_name: str) -> int:
     if value is None:
         return 0
     neutral = plain.with_references(
-        value, lambda owner: "/self" if owner == own_name else first_paths.get(owner, owner)
+        plain.without_serials(value), lambda owner: "/self" if owner == own_name else first_paths.get(owner, owner)
     )
     text = json.dumps([slot, _rounded(neutral)], sort_keys=True)
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=16).digest())

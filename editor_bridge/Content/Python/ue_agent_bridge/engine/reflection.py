@@ -10,7 +10,7 @@ import unreal
 from .spelling import fold
 
 _ENTRY = re.compile(r"^\s*- ``(\w+)`` \((.+?)\):\s+\[Read-(Write|Only)\](.*?)(?=^\s*- ``|\Z)", re.MULTILINE | re.DOTALL)
-_CONTAINER = re.compile(r"(Array|Set|Map)\[(.+)\]")
+_CONTAINER = re.compile(r"(Array|FixedArray|Set|Map)\[(.+)\]")
 
 INTEGERS = {
     f"{sign}int{bits}": range(2**bits) if sign else range(-(2 ** (bits - 1)), 2 ** (bits - 1))
@@ -56,6 +56,11 @@ def container_of(type_name: str) -> tuple[str, list[str]]:
     return (match[1], [part.strip() for part in match[2].split(",", 1)]) if match else ("", [])
 
 
+def type_held(value: Any, declared: str) -> str:
+    """The docstring lists a C array under the type of its elements, so only the value shows what it is."""
+    return f"FixedArray[{declared}]" if isinstance(value, unreal.FixedArray) else declared
+
+
 @cache
 def is_supported(type_name: str) -> bool:
     # Reading a soft reference loads its target, and a map left loaded crashes the next level load.
@@ -99,6 +104,7 @@ def fields_of(type_name: str) -> dict[str, Property]:
     return properties_of(struct) if struct else {}
 
 
+@cache
 def splits_into_fields(type_name: str) -> bool:
     """Whether each field is a value of its own, so that the agent and the person can change different ones."""
     return type_name not in WHOLE_STRUCTS and any(field.writable for field in fields_of(type_name).values())

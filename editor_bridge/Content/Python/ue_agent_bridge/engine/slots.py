@@ -58,9 +58,15 @@ def _walk(holder: Any, path: str) -> tuple[Any, str]:
     """The engine value at a dotted path, and its type."""
     type_name = ""
     for name in path.split("."):
-        type_name = reflection.properties_of(type(holder))[name].type
+        declared = reflection.properties_of(type(holder))[name].type
         holder = holder.get_editor_property(name)
+        type_name = reflection.type_held(holder, declared)
     return holder, type_name
+
+
+def has_field(thing: unreal.Object, struct_slot: str, field: str) -> bool:
+    owner, _, name = struct_slot.partition(":")
+    return field in reflection.fields_of(_walk(_holder(thing, owner), name)[1])
 
 
 def read(thing: unreal.Object, slot: str) -> Any:
@@ -127,26 +133,25 @@ _ACTOR_WRITERS: dict[str, Callable[[unreal.Actor, Any], None]] = {
 
 
 @cache
-def _leaves(owner: type, target: type | None) -> list[tuple[str, str]]:
-    """The path and type of each writable value of a class or struct; with `target`, of those that can refer to one."""
-    leaves = []
-    for name, found in reflection.properties_of(owner).items():
-        if not found.writable or found.type == "Guid" or name in OVERRIDE_LISTS:
-            continue
-        if target and not reflection.may_refer_to(found.type, target):
-            continue
-        if reflection.splits_into_fields(found.type):
-            leaves += [(f"{name}.{path}", inner) for path, inner in _leaves(getattr(unreal, found.type), target)]
-        else:
-            leaves.append((name, found.type))
-    return leaves
+def _editable(owner: type, target: type | None) -> list[reflection.Property]:
+    """The writable properties of a class or struct; with `target`, those that can refer to one."""
+    return [
+        found
+        for found in reflection.properties_of(owner).values()
+        if found.writable and found.type != "Guid" and found.name not in OVERRIDE_LISTS
+        if target is None or reflection.may_refer_to(found.type, target)
+    ]
 
 
-def _read_leaves(holder: unreal.Object, owner: str, target: type | None) -> Iterator[tuple[str, Any]]:
+def _read_leaves(holder: Any, prefix: str, target: type | None) -> Iterator[tuple[str, Any]]:
     kind: type = type(holder)
-    for path, _ in _leaves(kind, target):
+    for found in _editable(kind, target):
         try:
-            yield f"{owner}:{path}", plain.to_plain(*_walk(holder, path))
+            value, type_name = _walk(holder, found.name)
+            if reflection.splits_into_fields(type_name):
+                yield from _read_leaves(value, f"{prefix}{found.name}.", target)
+            else:
+                yield prefix + found.name, plain.to_plain(value, type_name)
         except Exception as error:
             if not reflection.is_unreadable(error):
                 raise
@@ -154,10 +159,10 @@ def _read_leaves(holder: unreal.Object, owner: str, target: type | None) -> Iter
 
 def describe(thing: unreal.Object, referring_to: type | None = None) -> dict[str, Any]:
     """Every value that a person could edit and Python can see, or only those that can refer to a given class."""
-    values = dict(_read_leaves(thing, "", referring_to))
+    values = dict(_read_leaves(thing, ":", referring_to))
     if isinstance(thing, unreal.Actor):
         for name, component in actors.components_of(thing).items():
-            values.update(_read_leaves(component, name, referring_to))
+            values.update(_read_leaves(component, f"{name}:", referring_to))
         if referring_to is None:
             values.update({slot: reader(thing) for slot, reader in _ACTOR_READERS.items()})
         elif issubclass(referring_to, unreal.Actor):

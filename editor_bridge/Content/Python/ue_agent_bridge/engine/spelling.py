@@ -2,6 +2,9 @@
 
 import re
 
+MAX_NAME = 1023
+"""A longer name or path is a fatal error in the engine, even to look up."""
+
 _STRUCT_FIELD = re.compile(r"([A-Za-z_]\w*)\s*=\s*([^\s,()=]+)")
 _HEX_COLOUR = re.compile(r"#?((?:[0-9a-f]{2}){3,4})|#([0-9a-f]{3})", re.IGNORECASE)
 _CONTENT_BROWSER_ROOT = re.compile(r"^/All(/EngineData)?(/Plugins)?(?=/)", re.IGNORECASE)
@@ -30,11 +33,18 @@ def package_path(text: str) -> str:
         elif in_content := re.search(r"(?:^|(/Engine)?/)Content(/.*|$)", path, re.IGNORECASE):
             path = f"{in_content[1] or '/Game'}{in_content[2]}"
     folder, slash, name = path.rpartition("/")
-    path = folder + slash + name.partition(".")[0]
+    path = folder + slash + _without_suffix(name)
     if not slash and path.lower() not in ("game", "engine"):
         return path
     path = _CONTENT_BROWSER_ROOT.sub("", "/" + path.lstrip("/"))
     return re.sub(r"^/(game|engine)(?=/|$)", lambda root: "/" + root[1].capitalize(), path, flags=re.IGNORECASE)
+
+
+def _without_suffix(name: str) -> str:
+    """Only what the editor adds goes: `MI_Wall_1.5` is not a spelling of `MI_Wall_1`."""
+    stem, _, suffix = name.partition(".")
+    own = re.escape(stem)
+    return stem if re.fullmatch(rf"uasset|umap|(Default__)?{own}(_C)?(:.*)?", suffix, re.IGNORECASE) else name
 
 
 def outliner_folder(text: str) -> str:
