@@ -1,6 +1,7 @@
 """The example in docs/adding-a-command.md does all that the page says of it."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -51,8 +52,12 @@ def test_it_meets_conflicts_joins_a_batch_and_is_rolled_back(bench, call):
     assert bench.state == before
 
 
-def test_a_crash_does_not_lose_it(benches, bench, call):
+def test_a_crash_does_not_lose_it(benches, bench, call, tmp_path):
     assert call("add_tag", actors="Lamp", tag="Loot")["ok"]
+    # The files as a kill would leave them, without what a clean exit adds.
+    shutil.copytree(bench.state_folder, tmp_path / "killed", ignore=shutil.ignore_patterns("*.lock"))
+    benches.stop()
+    shutil.copytree(tmp_path / "killed", bench.state_folder, dirs_exist_ok=True)
     bench = benches.reopen()
     assert "tags" not in bench.now.actor("Lamp")
     bench.ok("recover_work")

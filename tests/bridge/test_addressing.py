@@ -259,3 +259,8 @@ def test_a_bare_destination_is_a_new_name_in_the_same_folder(bench):
     bench.ok("move_asset", asset_path="M_Unused", destination="M_Spare")
     bench.ok("duplicate_asset", asset_path="M_Spare", destination="M_Copy")
     assert {"/Game/Props/M_Spare", "/Game/Props/M_Copy"} <= bench.now.assets.keys()
+
+
+def test_a_blank_condition_beside_a_real_one_is_named(bench):
+    error = bench.refused_cleanly("delete_actors", where={"class": "Light", "tag": " "})
+    assert "where.tag" in error["message"]

@@ -152,6 +152,7 @@ def prepare(project: Project, engine: str, fillers: int) -> None:
             _write(disk, name, record)
         for name, actor in _placed(_OPEN_WORLD, _open_world_actors()).items():
             _write(disk, external_package(_OPEN_WORLD, actor["actor_guid"]), actor, name, _OPEN_WORLD)
+        (project.folder / "Config").mkdir()
         descriptor = {"FileVersion": 3, "EngineAssociation": engine, MARKER: 1}
         project.file.write_text(json.dumps(descriptor, indent="\t") + "\n", encoding="utf-8")
     if not project.mounts["Engine"].exists():

@@ -68,7 +68,9 @@ def conditions(where: Where | None) -> dict[str, Any]:
 def require_one_selector(names_argument: str, names: Sequence[str] | None, where: Where | None) -> None:
     if names is not None and where:
         raise Refusal("invalid_arguments", f"Both `{names_argument}` and `where` are given.", "Give one of them.")
-    if names is None and not (where and conditions(where) == where):
+    if conditions(where) and (blank := sorted((where or {}).keys() - conditions(where).keys())):
+        raise Refusal("invalid_arguments", f"`where.{blank[0]}` is blank.", "Give it a value, or leave it out.")
+    if names is None and not conditions(where):
         raise Refusal(
             "invalid_arguments",
             f"Neither `{names_argument}` nor a condition in `where` says what to change.",
