@@ -57,7 +57,8 @@ def test_a_crash_does_not_lose_it(benches, bench, call, tmp_path):
     # The files as a kill would leave them, without what a clean exit adds.
     shutil.copytree(bench.state_folder, tmp_path / "killed", ignore=shutil.ignore_patterns("*.lock"))
     benches.stop()
-    shutil.copytree(tmp_path / "killed", bench.state_folder, dirs_exist_ok=True)
+    shutil.rmtree(bench.state_folder)
+    (tmp_path / "killed").rename(bench.state_folder)
     bench = benches.reopen()
     assert "tags" not in bench.now.actor("Lamp")
     bench.ok("recover_work")
