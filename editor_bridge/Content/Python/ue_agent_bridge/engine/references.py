@@ -63,12 +63,10 @@ def unsaved_packages_naming(paths: Collection[str], store: Store, skip: Collecti
     """
     naming: dict[str, list[str]] = {path: [] for path in paths}
     patterns = {path: _name_pattern(path) for path in paths}
-    levels = packages.dirty_levels()
-    for package in sorted(levels | packages.dirty_assets()) if paths else ():
+    for package in sorted(packages.dirty()) if paths else ():
         if package in skip or assets.is_emptied(package) or packages.is_untitled(package):
             continue
-        is_map = package in levels and assets.owner_of(package) == package
-        with store.scratch_file(".umap" if is_map else ".uasset") as file:
+        with store.scratch_file(packages.file_of(package).suffix) as file:
             packages.snapshot(package, file)
             content = file.read_bytes()
         for path, pattern in patterns.items():
