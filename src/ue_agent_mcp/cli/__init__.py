@@ -20,6 +20,8 @@ SUBCOMMANDS = {
     "doctor": "Check each link from a client to the editor, and say how to fix the first broken one.",
     "key": "Print, list or remove the keys with which agents reach `serve --http`.",
     "call": "Run one command in the editor, and print its reply as JSON.",
+    "panel": "Open the page that shows what agents do, asks for your approvals, and takes work back.",
+    "activity": "Print what agents have done, step by step.",
     "approve": "Allow the permanent operation that an agent has asked for.",
     "deny": "Refuse the permanent operation that an agent has asked for.",
     "pause": "Stop all agents' edits, queued ones included. Reads go on.",

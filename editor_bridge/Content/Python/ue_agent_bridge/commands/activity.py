@@ -47,7 +47,7 @@ def get_activity(
     if target is not None:
         text = target.strip().casefold()
         steps = [step for step in steps if timeline.mentions(step, text)]
-    in_trash = history.store.trash.ids()
+    deletions = timeline.Deletions(history.journal, history.store.trash)
 
     def show(step: Step) -> dict[str, Any]:
         within = sessions.get(step.session or "")
@@ -58,7 +58,7 @@ def get_activity(
             "at": timestamp(step.at),
             "session": step.session,
             "session_name": within and within.name,
-            **timeline.describe(step, changes, in_trash),
+            **timeline.describe(step, changes, deletions),
         }
 
     older = _older_than(steps, cursor)

@@ -2,13 +2,44 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any
 
-from ..changes import OpenLevel, RemoveAsset, RestorePackages
+from ..changes import AddAsset, OpenLevel, RemoveAsset, RestorePackages
+from ..storage.trash import Trash
 from .journal import Journal
 from .records import Record, Session, Step
 
 _MOST_NAMED_STEPS = 20
+
+
+class Deletions:
+    """What has become of deleted assets. It looks only if a step on the page deleted one."""
+
+    def __init__(self, journal: Journal, trash: Trash) -> None:
+        self._journal = journal
+        self._trash = trash
+
+    @cached_property
+    def _in_trash(self) -> set[str]:
+        return self._trash.ids()
+
+    @cached_property
+    def _restored(self) -> set[str]:
+        changes = (record.change for record in self._journal.records.values() if record.change.kind == AddAsset.kind)
+        return {change.trash_item for change in changes if isinstance(change, AddAsset)}
+
+    def _left_the_trash(self, record: Record) -> str | None:
+        change = record.change
+        if isinstance(change, RemoveAsset) and record.live and change.trash_item not in self._in_trash:
+            return change.trash_item
+        return None
+
+    def is_restored(self, record: Record) -> bool:
+        return (item := self._left_the_trash(record)) is not None and item in self._restored
+
+    def is_permanent(self, record: Record) -> bool:
+        return (item := self._left_the_trash(record)) is not None and item not in self._restored
 
 
 def entries(journal: Journal, history_commands: Collection[str]) -> list[Step]:
@@ -36,10 +67,10 @@ def mentions(step: Step, text: str) -> bool:
     return any(text in record.change.label.casefold() for record in step.records or step.took_back)
 
 
-def describe(step: Step, most_changes: int, in_trash: Collection[str]) -> dict[str, Any]:
+def describe(step: Step, most_changes: int, deletions: Deletions) -> dict[str, Any]:
     # Once the person has chosen another level, having opened one is neither applied nor undone.
     work = [r for r in step.records if r.is_work and (r.in_memory or not isinstance(r.change, OpenLevel))]
-    live = [record for record in work if record.live]
+    live = [record for record in work if record.live and not deletions.is_restored(record)]
     is_restore = any(isinstance(record.change, RestorePackages) for record in step.records)
     asked_for = [record for record in step.records if not record.change.incidental] or step.records
     listed = sorted(step.records, key=lambda record: record.change.incidental)
@@ -47,8 +78,8 @@ def describe(step: Step, most_changes: int, in_trash: Collection[str]) -> dict[s
     return {
         "state": "done" if is_restore else _state(work, live),
         "saved": bool(live) and all(record.on_disk for record in live),
-        "can_revert": not is_restore and not all(_is_gone_for_good(record, in_trash) for record in live),
-        "changes": [_change(record, in_trash) for record in listed[:most_changes]],
+        "can_revert": not is_restore and not all(deletions.is_permanent(record) for record in live),
+        "changes": [_change(record, deletions) for record in listed[:most_changes]],
         "change_count": len(step.records),
         "target_count": len({record.change.thing for record in asked_for}),
         "kinds": sorted({record.change.kind for record in asked_for}),
@@ -67,12 +98,8 @@ def _state(work: Sequence[Record], live: Sequence[Record]) -> str:
     return "left" if all(record.passed_over for record in live) else "applied"
 
 
-def _is_gone_for_good(record: Record, in_trash: Collection[str]) -> bool:
-    return isinstance(record.change, RemoveAsset) and record.live and record.change.trash_item not in in_trash
-
-
-def _change(record: Record, in_trash: Collection[str]) -> dict[str, Any]:
-    return record.change.describe() | ({"permanent": True} if _is_gone_for_good(record, in_trash) else {})
+def _change(record: Record, deletions: Deletions) -> dict[str, Any]:
+    return record.change.describe() | ({"permanent": True} if deletions.is_permanent(record) else {})
 
 
 def describe_sessions(sessions: Sequence[Session], steps: Sequence[Step]) -> list[dict[str, Any]]:
