@@ -124,8 +124,14 @@ class MockProcess:
         """Holds the main loop in `dialog`, `system_dialog`, `slow_task`, `halted_at_breakpoint` or `stalled`."""
         self.console("block", state=state, **({} if title is None else {"title": title}))
 
-    def unblock(self) -> None:
-        self.console("unblock")
+    def unblock(self, answer: str | None = None) -> None:
+        """`answer` is a button of the open dialog, such as `yes`."""
+        self.console("unblock", **({} if answer is None else {"answer": answer}))
+
+    def menu(self, click: str | None = None) -> Json:
+        """Clicks an entry of the Tools menu, if one is given. Tells its `entries`, and the open `dialog`."""
+        menu: Json = self.console("menu", **({} if click is None else {"click": click}))
+        return menu
 
     def set(self, **settings: Any) -> None:
         """Sets `fps`, `build_seconds` or `background`."""

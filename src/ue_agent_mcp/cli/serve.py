@@ -17,6 +17,8 @@ from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.editor.discovery import project_folder
 from ue_agent_mcp.loopback import PortError, listen, port_number
 from ue_agent_mcp.mock_process import MockEditorError, MockProcess
+from ue_agent_mcp.setup.launcher import own_launch
+from ue_agent_mcp.setup.program_file import record_program
 
 
 def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
@@ -32,6 +34,7 @@ def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
         help="serve streamable HTTP on 127.0.0.1 instead of stdio; each agent sends its key (0 takes any free port)",
     )
     options = parser.parse_args(arguments)
+    record_program(own_launch())
     with ExitStack() as cleanup:
         try:
             listener = None if options.http is None else cleanup.enter_context(_listen(options.http))

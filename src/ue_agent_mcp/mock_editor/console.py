@@ -25,7 +25,8 @@ _END_OF_INPUT = {"do": "end of input"}
 _KEYS = {
     "python": {"code"},
     "block": {"state", "title"},
-    "unblock": set(),
+    "unblock": {"answer"},
+    "menu": {"click"},
     "set": {"fps", "build_seconds", "background"},
     "fault": {"call", "nth", "then"},
     "lock": {"actor", "locked"},
@@ -185,9 +186,22 @@ class Console:
 
     def _do_unblock(self, request: Request) -> None:
         """Ends the innermost block, which may be a dialog that the engine opened. With none it does nothing."""
+        if "answer" in request:
+            buttons = self._blocks[-1].buttons if self._blocks else ()
+            if request["answer"] not in buttons:
+                raise ValueError(f"answer must be a button of the open dialog. It has: {', '.join(buttons) or 'none'}.")
+            self._blocks[-1].answer = request["answer"]
         if self._blocks:
             self._blocks[-1].over = True
         self._owed += 1
+
+    def _do_menu(self, request: Request) -> Any:
+        if "click" in request:
+            if self._blocks:
+                raise ValueError("The editor is blocked, so no menu opens. Unblock it first.")
+            self.editor.click(str(request["click"]))
+        shown = [{"title": b.title, "text": b.text, "buttons": b.buttons} for b in self._blocks if b.state == "dialog"]
+        return {"entries": list(self.editor.engine.menus.commands()), "dialog": shown[-1] if shown else None}
 
     def _do_set(self, request: Request) -> None:
         engine = self.editor.engine

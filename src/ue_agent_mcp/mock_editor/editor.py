@@ -147,6 +147,14 @@ class Editor:
     def dump(self) -> dict[str, Any]:
         return dump(self.engine)
 
+    def click(self, label: str) -> None:
+        """Clicks an entry under the Tools menu, which runs its Python as a script."""
+        commands = self.engine.menus.commands()
+        if label not in commands:
+            raise ValueError(f"The Tools menu has no entry {label!r}. It has: {', '.join(commands) or 'none'}.")
+        with self.logging_output(), self._running_script():
+            self.engine.loop.call(exec, commands[label], {"__name__": "__main__"})
+
     def source_control(self, **wanted: Any) -> dict[str, Any]:
         """As the console's line of that name."""
         return team.arrange(self.engine, wanted)

@@ -10,6 +10,7 @@ from ue_agent_mcp.setup.home import record_sharing
 from ue_agent_mcp.setup.launcher import Launch, copies_folder, lasting_launch, own_launch, program_of
 from ue_agent_mcp.setup.plugin import PluginCopy
 from ue_agent_mcp.setup.problem import Problem, command_line
+from ue_agent_mcp.setup.program_file import record_program
 
 
 def install(project: Path, clients: list[Client] | None, *, user_wide: bool, dry_run: bool) -> int:
@@ -30,6 +31,8 @@ def install(project: Path, clients: list[Client] | None, *, user_wide: bool, dry
     if configs:
         with changes.step():
             launch = _register_all(configs, project, changes)
+    if not dry_run:
+        record_program(launch)
 
     doctor = command_line(*program_of(launch), "doctor", "--project", project, *([] if clients else ["--no-client"]))
     steps = ["Open the project in Unreal Editor, or restart the editor if it is open."]

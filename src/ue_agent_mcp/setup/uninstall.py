@@ -10,11 +10,12 @@ from ue_agent_mcp.setup import entries, uproject
 from ue_agent_mcp.setup.changes import Changes
 from ue_agent_mcp.setup.clients import CLIENTS, Client, ConfigFile, config_files
 from ue_agent_mcp.setup.document import Document
-from ue_agent_mcp.setup.files import remove_empty_folders, require_writable, writing
+from ue_agent_mcp.setup.files import remove_empty_folders, replace_file, require_writable, writing
 from ue_agent_mcp.setup.home import record_sharing, sharing_projects
 from ue_agent_mcp.setup.launcher import copies_folder
 from ue_agent_mcp.setup.plugin import PluginCopy
 from ue_agent_mcp.setup.problem import Problem
+from ue_agent_mcp.setup.program_file import program_file
 
 
 def uninstall(project: Path | None, clients: list[Client] | None, *, dry_run: bool) -> int:
@@ -43,6 +44,9 @@ def uninstall(project: Path | None, clients: list[Client] | None, *, dry_run: bo
     if not (others or kept or changes.refused):
         with changes.step():
             _remove_server_copies(changes)
+            if not dry_run and program_file().exists():
+                replace_file(program_file(), None)
+                remove_empty_folders(program_file().parent, below=Path.home())
     if project and not (kept or changes.refused or dry_run):
         record_sharing(project, shares=False)
     return changes.finish("Restart the editor and the clients, if they are open.")

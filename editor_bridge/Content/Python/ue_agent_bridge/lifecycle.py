@@ -6,6 +6,7 @@ from .engine import editor
 from .engine.events import Subscriptions
 from .errors import as_refusal
 from .history.history import History
+from .runtime import menu
 from .runtime.desk import Desk
 from .storage.store import Store
 from .transport import discovery
@@ -46,6 +47,7 @@ def _start_parts(parts: ExitStack) -> bool:
     parts.callback(desk.close)
     desk.open(subscriptions)
     subscriptions.on_shutdown(stop)
+    menu.install(desk, history.approvals, parts)
     parts.callback(discovery.withdraw, project)
     discovery.announce(project, listener.port, listener.token, listener.instance)
     return True

@@ -173,5 +173,5 @@ class EditorDialog(BlueprintFunctionLibrary, module="EditorScriptingUtilities"):
     def show_message(
         cls, title: str, message: str, message_type: str, default_value: str = "NO", message_category: str = "WARNING"
     ) -> str:
-        running().loop.message_box(title, message)
-        return default_value
+        buttons = tuple(message_type.lower().split("_"))
+        return running().loop.message_box(title, message, buttons).upper() or default_value

@@ -14,6 +14,7 @@ from .levels import Levels
 from .log import Log
 from .loop import Host, Loop
 from .memory import Memory
+from .menus import Menus
 from .packages import Packages
 from .perforce import Perforce
 from .undo import UndoBuffer
@@ -43,6 +44,7 @@ class Engine:
         self.assets = Assets(self)
         self.actors = Actors(self)
         self.levels = Levels(self)
+        self.menus = Menus()
 
     def relative_path(self, path: Path) -> str:
         return f"../../../{path.relative_to(self.project.folder.parent).as_posix()}"

@@ -28,6 +28,9 @@ class Block:
     state: str
     title: str = ""
     over: bool = False
+    text: str = ""
+    buttons: tuple[str, ...] = ()
+    answer: str = ""  # the button that ended it, if any
 
 
 class Host(Protocol):
@@ -126,11 +129,14 @@ class Loop:
                     self.slate_tick()
                 self.host.wait(block, interval or 1.0)
 
-    def message_box(self, title: str, text: str) -> None:
-        """A modal dialog, which ends with its default answer: at once when unattended, else when it is closed."""
+    def message_box(self, title: str, text: str, buttons: tuple[str, ...] = ()) -> str:
+        """A modal dialog. Gives the button pressed, or nothing for its default answer, as at once when unattended."""
+        block = Block("dialog", title, text=text, buttons=buttons)
         if not (self.unattended or self.commandlet):
-            self.hold(Block("dialog", title))
-        self._engine.log.write("LogCore", f"Message dialog closed, result: Default, title: {title}, text: {text}")
+            self.hold(block)
+        result = block.answer.title() or "Default"
+        self._engine.log.write("LogCore", f"Message dialog closed, result: {result}, title: {title}, text: {text}")
+        return block.answer
 
     def crash(self, reason: str) -> NoReturn:
         self._engine.log.error("LogCore", f"=== Critical error: ===\nFatal error: {reason}")

@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .. import envelope
@@ -59,6 +59,10 @@ class Desk:
             self._board.withdraw(job, envelope.failure(None, closing))
         self._running_file.close()
         self._pump.stop()
+
+    def add_errand(self, errand: Iterator[None]) -> None:
+        """From the game thread. It is advanced once in each real frame, between commands."""
+        self._pump.errands.append(errand)
 
     @property
     def _revision(self) -> int:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 
 from ..commands import Effect
 from ..engine import editor, events
@@ -32,6 +32,7 @@ class Pump:
         self.heartbeat = Heartbeat(CoreGlobals(events.frame_number()))
         self.running: Job | None = None
         self.person_editing = False
+        self.errands: list[Iterator[None]] = []
         self.last_call = -WATCHFUL_SECONDS + time.monotonic()
         self._board = board
         self._pipeline = pipeline
@@ -50,6 +51,7 @@ class Pump:
         self._has_own_ticker = subscriptions.on_frame(self._on_ticker)
 
     def stop(self) -> None:
+        self.errands.clear()
         self._throttle.put_back()
 
     def ask_for_a_look(self, patience_seconds: float) -> None:
@@ -77,6 +79,8 @@ class Pump:
             self._guarded(self._chores)
             if self.running or self._board.has_waiting():
                 self._guarded(self._drain)
+            if self.errands:
+                self._guarded(self._run_errands)
         finally:
             self._is_inside = False
 
@@ -108,6 +112,11 @@ class Pump:
             self._looked.set()
         if poll_is_due:
             self._history.journal.logbook.sync()
+
+    def _run_errands(self) -> None:
+        for errand in list(self.errands):
+            if next(errand, True):
+                self.errands.remove(errand)
 
     def _drain(self) -> None:
         deadline = time.monotonic() + FRAME_BUDGET_SECONDS

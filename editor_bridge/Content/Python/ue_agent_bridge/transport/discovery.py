@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from ..engine.editor import Project
 from ..storage import durable
+from ..storage.home import user_folder
 
 FORMAT = 1
 
@@ -33,8 +34,7 @@ def lock_project(folder: Path) -> BinaryIO | None:
 
 
 def _listing() -> Path:
-    home = os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent"
-    return Path(home) / "editors" / f"{os.getpid()}.json"
+    return user_folder() / "editors" / f"{os.getpid()}.json"
 
 
 def announce(project: Project, port: int, token: str, instance: str) -> None:
