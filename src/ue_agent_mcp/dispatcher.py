@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from ue_agent_mcp import controls, own_commands
+from ue_agent_mcp import controls, handlers, own_commands
 from ue_agent_mcp.arguments.calls import Call, prepare
 from ue_agent_mcp.arguments.size import SizeLimits, limits_in_force
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
@@ -94,6 +94,8 @@ class Dispatcher:
                 if subject and subject.runs_in_server:
                     return success(own_commands.safety_check(subject))
         _refuse_nested_launch(call)
+        if handler := handlers.find(call.command.name):
+            return await handler(self.editor, call, caller)
         try:
             return await self._ask_the_editor(call, caller)
         except Refusal as refusal:

@@ -85,6 +85,12 @@ class Trial:
             reply = self.bench.call(name, **params, confirm_token=reply["error"]["confirm_token"])
         return reply
 
+    def take_back(self, name, **params):
+        __tracebackhide__ = True
+        reply = self._confirmed(name, params)
+        assert reply["ok"], reply["error"]
+        return reply["data"]
+
     def call(self, **options):
         return self._confirmed(self.command.name, self.params | options)
 
@@ -124,9 +130,9 @@ class Trial:
     def contents_once_taken_back(self):
         self.bench.ok("stop_play")
         if self.bench.ok("get_world_info")["session"]:
-            self.bench.ok("rollback_agent_session")
+            self.take_back("rollback_agent_session")
         elif self.bench.ok("get_undo_history")["steps"]:
-            self.bench.ok("undo", to_step=0)
+            self.take_back("undo", to_step=0)
         return self.contents()
 
 
@@ -198,7 +204,7 @@ def test_undo_takes_an_edit_back_and_redo_applies_it_again(benches, options, com
     assert reply["revision"] > revision
     assert bench.ok("get_undo_history")["steps"][0]["step"] == reply["data"]["step"]
     for _ in range(2):
-        assert bench.ok("undo")["verdict"] == "pass"
+        assert trial.take_back("undo")["verdict"] == "pass"
         assert bench.state == before
         report = bench.ok("redo")
         assert report["unresolved"] == report["kept_user_edits"] == []
@@ -282,8 +288,8 @@ def test_nothing_changes_under_a_locked_path(bench, command):
         assert reply["ok"] or reply["error"]["code"] in ("locked", "no_session", "not_found", "confirmation_required")
     bench.call("batch", commands=[{"command": command.name, "params": trial.params}])
     after = bench.dump()
-    assert (after["state"]["assets"], after["disk"]["assets"]) == (before["state"]["assets"], before["disk"]["assets"])
-    assert after["state"]["level"] != before["state"]["level"] or after["state"] == before["state"]
+    assert after["disk"]["assets"] == before["disk"]["assets"]
+    assert after["state"] == before["state"] or (command.name == "open_level" and not after["dirty"])
 
 
 @pytest.mark.parametrize("lock", ["tag", "editor"])
@@ -347,6 +353,10 @@ def _breach(trial, reply, before, complete):
     if bench.person.finds_a_step_open():
         return "an undo step is left open"
     after = bench.dump()
+    # An edit that only a snapshot takes back costs the undo history, and saves what was unsaved. It must say so.
+    was_reloaded = not reply["ok"] and "was reloaded" in reply["error"]["hint"]
+    if was_reloaded and not reply["error"]["made_no_changes"] and "now saved" in reply["error"]["hint"]:
+        return None if after["state"] == before["state"] else f"it failed, and is half done: {reply['error']}"
     if reply["ok"] and trial.contents() != complete.contents:
         return "it answered ok, and is not complete"
     if not reply["ok"] and (after["state"], after["disk"]) != (before["state"], before["disk"]):
@@ -354,7 +364,7 @@ def _breach(trial, reply, before, complete):
         return f"it failed, and is {done}: {reply['error']}"
     if not reply["ok"] and not reply["error"]["made_no_changes"]:
         return f"it changed nothing, and does not say so: {reply['error']}"
-    if complete.keeps_the_persons_step and PERSONS_STEP not in after["undo"]:
+    if complete.keeps_the_persons_step and PERSONS_STEP not in after["undo"] and not was_reloaded:
         return "the person's undo step is gone"
     if not reply["ok"]:
         bench.person.ctrl_y()

@@ -6,18 +6,21 @@ from .asset_moves import MoveAsset
 from .change import Change, find_thing, from_json
 from .file_changes import OpenLevel, SavePackages
 from .package_changes import RestorePackages
-from .value_changes import SetValue
+from .package_edits import EditPackage
+from .value_changes import SetUnrecorded, SetValue
 
 __all__ = [
     "AddActor",
     "AddAsset",
     "Change",
+    "EditPackage",
     "MoveAsset",
     "OpenLevel",
     "RemoveActor",
     "RemoveAsset",
     "RestorePackages",
     "SavePackages",
+    "SetUnrecorded",
     "SetValue",
     "find_thing",
     "from_json",

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import assets, editor, packages, plain, portraits, slots, source_control
+from ..engine import assets, editor, operations, packages, plain, portraits, slots, source_control
 from ..errors import Refusal, engine_error
 from ..storage import durable
 from ..storage.blobs import digest_of
 from ..storage.store import Store
 from ..storage.trash import TrashItem
-from .change import Change, require_thing
+from .change import Change, asset_subject, require_thing
 from .file_changes import back_up
 
 # A path is no identity: the person may delete an asset and make their own in its place.
@@ -27,15 +27,22 @@ def _library() -> unreal.EditorAssetSubsystem:
 
 @dataclass(frozen=True, kw_only=True)
 class AddAsset(Change):
-    """Makes a material instance of `parent`, a copy of `copy_of`, or brings back `trash_item`."""
+    """Makes an asset by `maker`, a material instance of `parent` or a copy of `copy_of`, or restores `trash_item`."""
 
     kind = "add_asset"
 
+    maker: str = ""
+    recipe: dict[str, Any] = field(default_factory=dict)
     parent: str = ""
     copy_of: str = ""
     trash_item: str = ""
     origin: str = ""
     portrait: str = ""
+
+    @classmethod
+    def planned(cls, path: str, maker: Callable[..., unreal.Object], **recipe: Any) -> Self:
+        """`maker` is an operation that is called with the path and the recipe, and returns the new asset."""
+        return cls(**asset_subject(path), maker=maker.__name__, recipe=recipe)
 
     @property
     def writes_files(self) -> bool:
@@ -43,7 +50,8 @@ class AddAsset(Change):
 
     @property
     def needs(self) -> set[str]:
-        return {self.parent, self.copy_of} - {""}
+        ingredients = (name for name in plain.references_in(self.recipe) if name.startswith("/Game/"))
+        return {self.parent, self.copy_of, *ingredients} - {""}
 
     def check(self, store: Store) -> None:
         assets.require_free(self.thing)
@@ -65,18 +73,18 @@ class AddAsset(Change):
         self.check(store)
         if self.trash_item:
             return self._restore(store)
-        asset = self._duplicate() if self.copy_of else self._create_instance()
+        if self.maker:
+            asset = operations.named(self.maker)(self.thing, **self.recipe)
+        else:
+            asset = self._duplicate() if self.copy_of else self._create_instance()
         origin = self.origin or uuid.uuid4().hex
         _library().set_metadata_tag(asset, unreal.Name(_ORIGIN_TAG), origin)
         return replace(self, origin=origin, portrait=portraits.of(asset))
 
     def _create_instance(self) -> unreal.Object:
         parent = assets.resolve(self.parent, unreal.MaterialInterface)
-        folder, _, name = self.thing.rpartition("/")
-        kind, factory = unreal.MaterialInstanceConstant.static_class(), unreal.MaterialInstanceConstantFactoryNew()
-        instance = unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory)
-        if not isinstance(instance, unreal.MaterialInstanceConstant):
-            raise engine_error(f"The editor did not create {self.thing}.")
+        factory = unreal.MaterialInstanceConstantFactoryNew()
+        instance = assets.create(self.thing, unreal.MaterialInstanceConstant, factory)
         unreal.MaterialEditingLibrary.set_material_instance_parent(instance, parent)
         unreal.MaterialEditingLibrary.update_material_instance(instance)
         if instance.get_editor_property("parent") != parent:
@@ -128,7 +136,8 @@ class AddAsset(Change):
         return self if happened else None
 
     def renamed(self, new_path: Callable[[str], str]) -> Self:
-        return replace(super().renamed(new_path), parent=new_path(self.parent), copy_of=new_path(self.copy_of))
+        moved, recipe = super().renamed(new_path), plain.with_references(self.recipe, new_path)
+        return replace(moved, parent=new_path(self.parent), copy_of=new_path(self.copy_of), recipe=recipe)
 
     def describe(self) -> dict[str, Any]:
         sources = {"parent": self.parent, "copy_of": self.copy_of, "trash_item": self.trash_item}

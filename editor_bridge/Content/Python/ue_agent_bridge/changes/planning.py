@@ -6,10 +6,10 @@ from typing import Any
 
 import unreal
 
-from ..engine import addressing, identity, plain, references, slots
+from ..engine import addressing, identity, parts, plain, references, slots
 from .actor_changes import RemoveActor
 from .change import Change, subject_of
-from .value_changes import SetValue
+from .value_changes import SetUnrecorded, SetValue
 
 
 def set_values(thing: unreal.Object, values: Mapping[str, Any]) -> list[SetValue]:
@@ -31,6 +31,18 @@ def set_values(thing: unreal.Object, values: Mapping[str, Any]) -> list[SetValue
                 holds_references=wanted.holds_references,
             )
     return list(changes.values())
+
+
+def set_parts(thing: unreal.Object, kind: parts.PartKind, values: Mapping[str, Any]) -> list[SetValue]:
+    """None removes a part. Leaves out those that are already as wanted."""
+    subject, held, change = subject_of(thing), kind.read(thing), SetValue if kind.undoable else SetUnrecorded
+    return [
+        change(
+            **subject, slot=kind.slot(key), name=key, before=held.get(key), after=value, holds_references=kind.refers
+        )
+        for key, value in values.items()
+        if not plain.same(held.get(key), value)
+    ]
 
 
 def _depth(actor: unreal.Actor) -> int:
@@ -56,7 +68,8 @@ def set_transforms(chosen: Sequence[unreal.Actor], wanted: Mapping[str, Mapping[
 
 
 def clear_reference(holder: references.Holder, targets: Mapping[str, Any]) -> SetValue:
-    return SetValue(
+    kind = parts.kind_of(holder.slot)
+    return (SetUnrecorded if kind and not kind.undoable else SetValue)(
         **subject_of(holder.thing),
         slot=holder.slot,
         name=slots.display_name(holder.slot),

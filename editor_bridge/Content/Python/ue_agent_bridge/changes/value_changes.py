@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import conversion, plain, slots
+from ..engine import conversion, parts, plain, portraits, slots
 from ..errors import Refusal, engine_error
 from ..storage.store import Store
 from .change import Change, find_thing, require_thing
@@ -30,6 +30,14 @@ class SetValue(Change):
 
     The engine works out the relative value, and that is what is recorded.
     """
+
+    shift: str = ""
+    """What it added to the thing's portrait beyond its own value, as a new component does with its properties."""
+
+    @property
+    def portrait_shift(self) -> int:
+        own = portraits.share(self.slot, self.after, self.thing) - portraits.share(self.slot, self.before, self.thing)
+        return own + int(self.shift or "0", 16)
 
     @property
     def key(self) -> tuple[str, str]:
@@ -92,7 +100,7 @@ class SetValue(Change):
         return self._shows(self.before)
 
     def inverse(self) -> "SetValue":
-        return replace(self, before=self.after, after=self.before, reverts=(), replays="")
+        return replace(self, before=self.after, after=self.before, reverts=(), replays="", shift="")
 
     def references(self, value: Any) -> set[str]:
         return set(plain.references_in(value)) if self.holds_references else set()
@@ -114,6 +122,33 @@ class SetValue(Change):
 
 def _same_but_for_serials(first: Any, second: Any) -> bool:
     return plain.same(first, second) or plain.same(plain.without_serials(first), plain.without_serials(second))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetUnrecorded(SetValue):
+    """A part that the editor's undo does not record, so it is set outside the undo step."""
+
+    kind = "set_part"
+    undoable = False
+
+
+def apply_parts(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
+    """Sets parts of one kind on one thing, in one write."""
+    thing, kind = require_thing(changes[0]), parts.kind_of(changes[0].slot)
+    assert kind
+    keys = [change.slot.partition(":")[2] for change in changes]
+    portrait = portraits.of(thing)
+    thing.modify()
+    kind.write(thing, {key: change.after for key, change in zip(keys, changes, strict=True)})
+    thing = require_thing(changes[0])
+    stored = kind.read(thing)
+    applied = [replace(change, after=stored.get(key), shift="") for key, change in zip(keys, changes, strict=True)]
+    for wanted, got in zip(changes, applied, strict=True):
+        if not wanted.reverts and got.after == got.before and not plain.same(got.after, wanted.after):
+            raise engine_error(f"The editor did not change {got.name} of {got.label}.")
+    beyond = int(portraits.of(thing), 16) - int(portrait, 16) - sum(change.portrait_shift for change in applied)
+    shift = portraits.shifted("0", beyond)
+    return [replace(applied[0], shift=shift) if int(shift, 16) else applied[0], *applied[1:]]
 
 
 def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:

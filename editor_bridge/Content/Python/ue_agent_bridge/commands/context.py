@@ -65,6 +65,8 @@ class Context:
     actors_changed: set[object] = field(default_factory=set)
     deletes: int = 0
     """These two count the plans checked so far, since a batch is one command to the limits."""
+    progress: dict[str, Any] = field(default_factory=dict)
+    """A command that spans frames may keep `done`, `total` and `message` here, for its job to show."""
     confirmed: str | None = None
     """The token that this call has used, to be spent unless it is refused."""
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from ..changes import Change, SetValue
+from ..changes import Change, EditPackage, SetValue
 from ..engine import plain
-from ..errors import as_refusal
+from ..errors import Refusal, as_refusal
 from ..guards import checkout, limits, preconditions
 from ..guards.plan import check_plan
 from ..history import checkpoints
@@ -49,9 +49,23 @@ def check(context: Context, plan: Plan) -> None:
     _count(context, plan.changes)
     context.locks.require_none(plan.changes, plan.unlocks)
     context.history.sightings.require_no_conflict(context.agent, plan.changes, context.written)
+    _require_only_agents_edits(context, plan.changes)
     check_plan(plan.changes, context.history.store)
     if context.dry_run:
         context.would_check_out |= checkout.due(plan.changes)
+
+
+def _require_only_agents_edits(context: Context, changes: Sequence[Change]) -> None:
+    """Going back to a snapshot saves it, with whatever was unsaved then."""
+    history = context.history
+    for package in {change.package for change in changes if isinstance(change, EditPackage)}:
+        if package in history.watcher.facts.unsaved and not history.journal.unsaved.get(package):
+            raise Refusal(
+                "unsaved_changes",
+                f"{package} has unsaved changes that no agent made, and taking this edit back would save them.",
+                "Ask the person to save or discard them, or save them with save_assets.",
+                packages=[package],
+            )
 
 
 def _count(context: Context, changes: Sequence[Change]) -> None:

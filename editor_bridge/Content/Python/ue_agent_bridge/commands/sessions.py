@@ -6,10 +6,11 @@ from ..guards.preconditions import NO_PLAY
 from ..history import checkouts, ledger
 from ..history.replay import Replay
 from ..history.revert import Revert
+from .arguments import ConfirmToken
 from .context import Context
 from .declare import Effect, Example, command
 from .schema import Arg
-from .undo import finish
+from .undo import asking, finish
 
 SessionName = Annotated[str, Arg("An ended session's id or name. Omit for the open one.")]
 
@@ -61,6 +62,8 @@ def rollback_agent_session(
     context: Context,
     session: SessionName | None = None,
     include_user_edits: Annotated[bool, Arg("Also overwrite the person's values on what the session touched.")] = False,
+    skip_snapshots: Annotated[bool, Arg("Leave the edits whose taking back needs confirmation.")] = False,
+    confirm_token: ConfirmToken | None = None,
 ) -> dict[str, Any]:
     """Takes back all of the session's work, saved or not, keeps the person's, and ends the session. Tell the person
     of anything in `kept_user_edits`, `unresolved` or `saved_on_disk`."""
@@ -72,6 +75,7 @@ def rollback_agent_session(
     revert = Revert(
         history.watcher, history.store, context.locks, context.command, context.agent, wanted, include_user_edits
     )
+    revert.confirm = None if skip_snapshots else asking(context, confirm_token)
     data = finish(context, revert)
     if restores := ledger.restores_by(history.journal, chosen):
         data["unresolved"] += restores

@@ -1,5 +1,6 @@
 """The agents' own history, step by step. Nothing here touches a step of the person's."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from ..changes import AddActor
@@ -9,7 +10,7 @@ from ..history.records import Step
 from ..history.replay import Replay
 from ..history.report import listed_changes
 from ..history.revert import Revert
-from .arguments import Cursor, Limit, page, timestamp
+from .arguments import ConfirmToken, Cursor, Limit, page, timestamp
 from .context import Context
 from .declare import Effect, Example, command
 from .schema import Arg
@@ -45,10 +46,18 @@ def get_undo_history(
     return {**page("steps", history.undoable_steps(), show, limit, cursor), "can_redo": len(history.redoable_steps())}
 
 
-def _take_back(context: Context, steps: list[Step]) -> dict[str, Any]:
+def asking(context: Context, token: str | None) -> Callable[[str, Any], None]:
+    """The person's own rollback has had its preview, which warns of the same."""
+    return lambda loss, changes: (
+        None if context.caller.person and not context.dry_run else context.confirm(loss, changes, token)
+    )
+
+
+def _take_back(context: Context, steps: list[Step], token: str | None) -> dict[str, Any]:
     history = context.history
     wanted = [record for step in steps for record in step.records if record.is_work]
     revert = Revert(history.watcher, history.store, context.locks, context.command, context.agent, wanted)
+    revert.confirm = asking(context, token)
     revert.require_no_lock()
     return {**finish(context, revert), "steps": [step.number for step in steps]}
 
@@ -58,6 +67,7 @@ def undo(
     context: Context,
     steps: Annotated[int | None, Arg("How many; 1 if omitted.", minimum=1)] = None,
     to_step: Annotated[StepNumber | None, Arg("Instead: every step after this one; 0 for all.")] = None,
+    confirm_token: ConfirmToken | None = None,
 ) -> dict[str, Any]:
     """Takes back the newest agent step, or several, in or out of a session. Keeps the person's edits."""
     if steps is not None and to_step is not None:
@@ -70,11 +80,15 @@ def undo(
             f"There are only {len(chosen)} agent steps to undo." if chosen else "There is no agent step to undo.",
             "get_undo_history lists them. The person's own steps are never undone.",
         )
-    return _take_back(context, chosen)
+    return _take_back(context, chosen, confirm_token)
 
 
 @command(Effect.HISTORY, Example({"step": 1}, setup=[_MOVE, _SPAWN]), needs=[NO_PLAY], destructive=True)
-def revert_step(context: Context, step: Annotated[StepNumber, Arg("From get_undo_history.")]) -> dict[str, Any]:
+def revert_step(
+    context: Context,
+    step: Annotated[StepNumber, Arg("From get_undo_history.")],
+    confirm_token: ConfirmToken | None = None,
+) -> dict[str, Any]:
     """Takes back one step from anywhere in the history, and keeps the later ones."""
     history = context.whole_history()
     found = history.journal.steps.get(step)
@@ -85,7 +99,7 @@ def revert_step(context: Context, step: Annotated[StepNumber, Arg("From get_undo
             "get_undo_history lists the steps. A save is taken back through the edits that it saved.",
             allowed=[other.number for other in history.undoable_steps()[:25]],
         )
-    return _take_back(context, [found])
+    return _take_back(context, [found], confirm_token)
 
 
 @command(Effect.HISTORY, Example(setup=[_SPAWN, ("undo", {})]), needs=[NO_PLAY], listed=True, destructive=True)

@@ -254,3 +254,12 @@ def discard(paths: Iterable[str]) -> None:
             # A wrapper of the package or of anything in it would make the engine leave the file behind.
             unreal.purge_object_references(asset.get_outermost())
             editor.subsystem(unreal.EditorAssetSubsystem).delete_asset(path)
+
+
+def create(path: str, kind: type[_Asset], factory: unreal.Factory) -> _Asset:
+    """The path must be free, or the editor opens a dialog."""
+    folder, _, name = path.rpartition("/")
+    asset = unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind.static_class(), factory)
+    if not isinstance(asset, kind):
+        raise engine_error(f"The editor did not create {path}.")
+    return asset

@@ -5,6 +5,7 @@
 `:settings.bloom_intensity`    a field of a struct
 `@actor:label`                 the label, `folder` or `attachment`, which are no properties
 `@scalar:Roughness`            a material instance's override of a parameter
+`@row:Sword`                   a part: see parts.py
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from typing import Any
 import unreal
 
 from ..errors import Refusal
-from . import actors, conversion, identity, parameters, plain, reflection
+from . import actors, conversion, identity, parameters, parts, plain, reflection
 
 LABEL = "@actor:label"
 FOLDER = "@actor:folder"
@@ -74,6 +75,8 @@ def read(thing: unreal.Object, slot: str) -> Any:
     if owner == "@actor":
         assert isinstance(thing, unreal.Actor)
         return _ACTOR_READERS[slot](thing)
+    if kind := parts.kind_of(slot):
+        return parts.read(thing, kind).get(name)
     if owner.startswith("@"):
         return parameters.KINDS[owner[1:]].overridden(thing).get(name)
     return plain.to_plain(*_walk(_holder(thing, owner), name))
@@ -86,6 +89,9 @@ def write(thing: unreal.Object, slot: str, value: Any) -> None:
         assert isinstance(thing, unreal.Actor)
         thing.modify()
         _ACTOR_WRITERS[slot](thing, value)
+    elif kind := parts.kind_of(slot):
+        thing.modify()
+        kind.write(thing, {name: value})
     elif owner.startswith("@"):
         assert isinstance(thing, unreal.MaterialInstanceConstant)
         parameters.KINDS[owner[1:]].override(thing, name, value)
@@ -170,4 +176,4 @@ def describe(thing: unreal.Object, referring_to: type | None = None) -> dict[str
     elif isinstance(thing, unreal.MaterialInstanceConstant):
         for kind in parameters.KINDS.values():
             values.update({f"@{kind.name}:{name}": value for name, value in kind.overridden(thing).items()})
-    return values
+    return values | parts.describe(thing, only_references=referring_to is not None)

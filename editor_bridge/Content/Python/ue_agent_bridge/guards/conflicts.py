@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..changes import Change, SetValue
-from ..engine import plain
+from ..engine import parts, plain
 from ..errors import Refusal
 
 Key = tuple[str, str]
@@ -35,6 +35,7 @@ class Sightings:
         while self._seen and now - next(iter(self._seen.values()))[0] > MEMORY_SECONDS:
             self._seen.popitem(last=False)
 
+    @parts.unchanging()
     def require_no_conflict(self, agent: str, changes: Iterable[Change], just_written: Collection[Key]) -> None:
         self._expire(time.monotonic())
         for change in changes:
@@ -48,7 +49,8 @@ class Sightings:
 
 def _conflict(change: SetValue, seen: Any, current: Any) -> Refusal:
     is_parameter = change.slot.startswith("@") and not change.slot.startswith("@actor")
-    was, now = ("not overridden" if value is None and is_parameter else value for value in (seen, current))
+    nothing = "absent" if parts.kind_of(change.slot) else "not overridden"
+    was, now = (nothing if value is None and is_parameter else value for value in (seen, current))
     return Refusal(
         "conflict",
         f"{change.name} of {change.label} was {was} when you last saw it, and someone has changed it to {now}.",

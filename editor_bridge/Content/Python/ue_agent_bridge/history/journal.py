@@ -44,6 +44,7 @@ class Journal:
         """By package, the records for which memory and the file may differ."""
         self.files: dict[str, Signature] = {}
         self.opened: dict[str, OpenFile] = {}
+        self.last_saves: dict[str, Signature] = {}
         self.sessions: dict[str, Session] = {}
         self.session: Session | None = None
         self.intent: Entry | None = None
@@ -283,7 +284,7 @@ class Journal:
 
     def _on_saved(self, entry: Entry) -> None:
         package = entry["package"]
-        self.files[package] = entry["signature"]
+        self.files[package] = self.last_saves[package] = entry["signature"]
         if entry["sure"]:
             self._copy_memory_to_file(package)
             masked = set(entry["masked"])

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import unreal
 
-from ..changes import AddActor, AddAsset, RemoveActor, RemoveAsset, SetValue, find_thing
-from ..engine import assets, partition, portraits, references
+from ..changes import AddActor, AddAsset, EditPackage, RemoveActor, RemoveAsset, SetValue, find_thing
+from ..engine import assets, partition, parts, portraits, references
 from ..errors import Refusal
 from ..guards import checkout
 from ..storage.store import Store
 from .records import Record
+from .snapshots import portrait_shift
 from .value_chains import Chain, judge_chain, missing, value_of
 from .verdict import Left, Outcome, Verdict
 from .watcher import Watcher
@@ -28,10 +29,12 @@ class _Life:
     creation: Record | None = None
     removal: Record | None = None
     values: list[Record] = field(default_factory=list)
+    edits: list[Record] = field(default_factory=list)
+    """These go with the thing if it is removed. Otherwise snapshots.py decides on them."""
 
     @property
     def records(self) -> list[Record]:
-        return [record for record in (self.removal, *self.values, self.creation) if record]
+        return [record for record in (self.removal, *self.values, *self.edits, self.creation) if record]
 
 
 def _newest_life(records: list[Record]) -> _Life:
@@ -39,10 +42,12 @@ def _newest_life(records: list[Record]) -> _Life:
     for record in reversed(records):
         if isinstance(record.change, SetValue):
             life.values.append(record)
+        elif isinstance(record.change, EditPackage):
+            life.edits.append(record)
         elif isinstance(record.change, AddActor | AddAsset):
             life.creation = record
             break
-        elif life.removal or life.values:
+        elif life.records:
             break
         else:
             life.removal = record
@@ -71,6 +76,7 @@ class Judge:
         self._doomed: dict[str, _Life] = {}
         self._returning: set[str] = set()
 
+    @parts.unchanging()
     def decide(self) -> Verdict:
         by_thing: dict[str, list[Record]] = defaultdict(list)
         for record in sorted(self._wanted, key=lambda record: record.order):
@@ -108,7 +114,7 @@ class Judge:
 
     def _leave(self, life: _Life, left: Left) -> None:
         """One report speaks for the thing and all its values."""
-        speaker = life.removal or life.creation or life.values[0]
+        speaker = life.removal or life.creation or life.records[0]
         self._verdict.left |= {r: left if r is speaker else replace(left, reason="") for r in life.records}
 
     def _judge_thing(self, life: _Life, is_unloaded: bool) -> None:
@@ -174,17 +180,10 @@ class Judge:
         """The thing as the agents alone would have left it."""
         change = creation.change
         assert isinstance(change, AddActor | AddAsset)
-        values = [
-            record.change
-            for record in self._live(change.thing)
-            if isinstance(record.change, SetValue)
-            and creation.order < record.order
-            and (until is None or record.order < until.order)
-        ]
-        shift = sum(
-            portraits.share(v.slot, v.after, v.thing) - portraits.share(v.slot, v.before, v.thing) for v in values
+        since = (
+            r for r in self._live(change.thing) if creation.order < r.order and (not until or r.order < until.order)
         )
-        return portraits.shifted(change.portrait or "0", shift)
+        return portraits.shifted(change.portrait or "0", portrait_shift(since))
 
     def _reason_to_keep(self, life: _Life, creation: Record, thing: unreal.Object) -> Left | None:
         change = creation.change
@@ -268,6 +267,15 @@ class Judge:
             if chain.inverse and chain.inverse.holds_references:
                 uses[key] = (chain.inverse.label, chain.inverse.references(chain.inverse.after))
         on_disk = {name: assets.saved_referencers(name) for name in self._doomed if name.startswith("/")}
+        # What a snapshot is about to take back uses nothing for long. Referencers are sought again before any removal.
+        edited = {record.change.thing for record in self._wanted if isinstance(record.change, EditPackage)}
+        edited = {
+            name
+            for name in edited
+            if not any(isinstance(r.change, AddAsset) and r in self._wanted for r in self._live(name))
+        }
+        uses = {key: use for key, use in uses.items() if key[0] not in edited}
+        on_disk = {name: [user for user in users if user not in edited] for name, users in on_disk.items()}
         while kept := self._used(uses, on_disk):
             for name, left in kept.items():
                 self._leave(self._doomed.pop(name), left)
@@ -295,7 +303,7 @@ class Judge:
             if isinstance(change, SetValue):
                 explains = change.slot == slot and name in change.references(change.after)
             else:
-                explains = isinstance(change, AddActor | AddAsset)
+                explains = isinstance(change, AddActor | AddAsset | EditPackage)
             left = self._verdict.left.get(record)
             if explains and (left is None or left.outcome is not Outcome.KEPT):
                 return Outcome.UNRESOLVED

@@ -3,8 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..changes import AddActor, AddAsset, MoveAsset, RemoveActor, RemoveAsset, RestorePackages, SavePackages, SetValue
-from ..engine import assets, partition, slots
+from ..changes import (
+    AddActor,
+    AddAsset,
+    EditPackage,
+    MoveAsset,
+    RemoveActor,
+    RemoveAsset,
+    RestorePackages,
+    SavePackages,
+    SetValue,
+)
+from ..engine import assets, partition, parts, slots
 from . import checkouts
 from .journal import Journal
 from .records import Record, Session
@@ -25,7 +35,7 @@ def restores_by(journal: Journal, session: Session) -> list[dict[str, Any]]:
             "reason": f"{record.step.command} may have dropped other work too. {record.change.thing} still holds it.",
         }
         for record in journal.records.values()
-        if isinstance(record.change, RestorePackages) and session.id in record.sessions
+        if isinstance(record.change, RestorePackages) and not record.change.reverts and session.id in record.sessions
     ]
 
 
@@ -43,7 +53,11 @@ def ledger(watcher: Watcher, session: Session) -> dict[str, Any]:
     ]
     created = {change.thing for change in changes if isinstance(change, AddAsset)}
     deleted = {change.thing for change in changes if isinstance(change, RemoveAsset)}
-    changed = {assets.owner_of(change.package) for change in changes if change.undoable}
+    changed = {
+        assets.owner_of(change.package)
+        for change in changes
+        if change.undoable or isinstance(change, SetValue | EditPackage)
+    }
     return {
         "session": session.id,
         "name": session.name,
@@ -74,6 +88,7 @@ def _actors(live: Sequence[Record]) -> list[dict[str, Any]]:
     return list(actors.values())
 
 
+@parts.unchanging()
 def _visible_user_edits(watcher: Watcher, live: Sequence[Record]) -> int:
     """The session's values that someone has overwritten, and the other packages that the person has made unsaved."""
     facts = watcher.facts

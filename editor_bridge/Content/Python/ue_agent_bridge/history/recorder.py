@@ -4,11 +4,12 @@ import gc
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from itertools import groupby
 
-from ..changes import Change, RestorePackages, SavePackages, SetValue
-from ..changes.value_changes import apply_watching
-from ..engine import actors
+from ..changes import Change, EditPackage, RestorePackages, SavePackages, SetValue
+from ..changes.value_changes import apply_parts, apply_watching
+from ..engine import actors, packages, parts
 from ..errors import Refusal, as_refusal
 from ..storage.store import Store
 from . import checkpoints
@@ -78,10 +79,13 @@ class OpenStep:
             self._selection.enter_context(actors.selection_kept())
             self._keeping_selection = True
         watch = len({change.thing for change in changes}) <= MOST_THINGS_TO_WATCH
-        for thing, group in groupby(changes, key=lambda change: change.thing if _is_fresh_value(change) else None):
+        for (thing, part_kind), group in groupby(changes, key=_run_key):
             run = list(group)
             values = [change for change in run if isinstance(change, SetValue)]
             self._attempted += run
+            if part_kind:
+                self._record(apply_parts(values, self._store))
+                continue
             if thing and watch and any(value.may_have_side_effects for value in values):
                 self._record(apply_watching(values, self._store))
                 continue
@@ -95,16 +99,36 @@ class OpenStep:
 
     def _apply_outside(self, changes: list[Change]) -> None:
         self._end_undo_step()
-        prepared = [change.prepare(self._store) for change in changes]
+        # A snapshot must show what the changes before it have done.
+        for is_edit, run in groupby(changes, key=lambda change: isinstance(change, EditPackage)):
+            if is_edit:
+                for change in run:
+                    self._apply_prepared([self._with_snapshot(change)])
+            else:
+                self._apply_prepared([change.prepare(self._store) for change in run])
+
+    def _with_snapshot(self, change: Change) -> Change:
+        assert isinstance(change, EditPackage)
+        unsaved = change.package in packages.dirty_assets() or self._watcher.is_doubted(change.package)
+        before = checkpoints.copy_of(change.package, self._journal, self._store, unsaved=unsaved)
+        return replace(change.prepare(self._store), before=before)
+
+    def _apply_prepared(self, prepared: list[Change]) -> None:
         if any(change.writes_files for change in prepared):
             self._journal.write({**self._entry([*self.recorded, *prepared]), "t": "intent"})
             self._journal.logbook.sync()
         # A wrapper caught in a reference cycle would keep a deleted package or a closed world alive.
         if any(change.frees_objects for change in prepared):
             gc.collect()
-        for change in prepared:
-            self._attempted.append(change)
-            self._record([change.apply(self._store)])
+        for (_, part_kind), group in groupby(prepared, key=_run_key):
+            if part_kind:
+                values = [change for change in group if isinstance(change, SetValue)]
+                self._attempted += values
+                self._record(apply_parts(values, self._store))
+                continue
+            for change in group:
+                self._attempted.append(change)
+                self._record([change.apply(self._store)])
 
     def _record(self, applied: Sequence[Change]) -> None:
         for change in applied:
@@ -130,7 +154,8 @@ class OpenStep:
         )
 
     def _written(self) -> set[str]:
-        return {package for change in self._attempted if change.writes_files for package in change.packages}
+        writers = (change for change in self._attempted if change.writes_files or isinstance(change, EditPackage))
+        return {package for change in writers for package in change.packages}
 
     def commit(self) -> None:
         self._end_undo_step()
@@ -150,6 +175,13 @@ class OpenStep:
             self._journal.note({"t": "abandoned"})
         if any(isinstance(change, SavePackages) and change.holds() for change in self._attempted):
             refusal.made_no_changes = False
+        if edits := [change for change in self._attempted if isinstance(change, EditPackage)]:
+            refusal.hint += " The asset was reloaded as it was, which cleared the editor's undo history."
+            if any(
+                edit.before and edit.before["unsaved"] and packages.file_of(edit.package).exists() for edit in edits
+            ):
+                refusal.made_no_changes = False
+                refusal.hint += " Its earlier unsaved changes are now saved."
         if any(isinstance(change, RestorePackages) for change in self._attempted):
             refusal.made_no_changes = False
             refusal.hint += " The packages are as they were, but now saved, and the editor's undo history is gone."
@@ -181,8 +213,13 @@ class OpenStep:
         self.checkouts.conclude()
 
 
-def _is_fresh_value(change: Change) -> bool:
-    return isinstance(change, SetValue) and not change.reverts and not change.replays
+def _run_key(change: Change) -> tuple[str | None, str | None]:
+    """Equal for changes that are applied together: a thing's parts of one kind, or its newly set values."""
+    if not isinstance(change, SetValue):
+        return None, None
+    if kind := parts.kind_of(change.slot):
+        return change.thing, kind.name
+    return None if change.reverts or change.replays else change.thing, None
 
 
 @contextmanager

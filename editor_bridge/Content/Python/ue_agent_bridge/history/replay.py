@@ -5,7 +5,17 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from ..changes import AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SetValue, find_thing
+from ..changes import (
+    AddAsset,
+    Change,
+    EditPackage,
+    MoveAsset,
+    OpenLevel,
+    RemoveActor,
+    RemoveAsset,
+    SetValue,
+    find_thing,
+)
 from ..engine import assets, partition, references
 from ..errors import Refusal
 from ..guards import checkout
@@ -117,7 +127,7 @@ class Replay:
         if change.level not in (None, self._watcher.facts.level):
             return Left(Outcome.UNRESOLVED, f"It is in {change.level}, which is not open.")
         if not change.is_due():
-            if change.holds() and not isinstance(change, AddAsset):
+            if change.holds() and not isinstance(change, AddAsset | EditPackage):
                 return Left(Outcome.ALREADY_BACK)
             return Left(Outcome.UNRESOLVED, "It is no longer as it was before the agent's change.")
         if gone := missing(change.needs):

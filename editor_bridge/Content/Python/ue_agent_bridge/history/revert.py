@@ -21,6 +21,7 @@ from .recorder import open_step
 from .records import NOTHING, Record
 from .rewind import Rewind
 from .route import Route, plan_route
+from .snapshots import SnapshotPlan, plan_snapshots
 from .verdict import Left, Outcome, Verdict
 from .watcher import Watcher
 
@@ -52,6 +53,9 @@ class Revert:
         """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
         # One question to source control for all the files, whose answers then hold for this frame.
         packages.unwritable(self._files_at_stake())
+        self._snapshots = SnapshotPlan()
+        self.confirm: Callable[[str, Any], None] | None = None
+        """Asked before a snapshot may drop what the person did. With none, such edits stay."""
         self._resaved: set[str] = set()
         self._applied: list[Change] = []
         self.values: dict[tuple[str, str], Any] = {}
@@ -113,6 +117,12 @@ class Revert:
         self._ignored.update(route.left)
         if route.visits and not all(map(self._watcher.baseline_of, self._unsaved_levels)):
             raise route.unsaved_refusal(self._unsaved_levels)
+        plan = plan_snapshots(self._journal, self._store, self._pending(), self._force, may_ask=bool(self.confirm))
+        if plan.unproven and self.confirm:
+            self.confirm(plan.loss, [record.id for edits in plan.going_back for record in edits])
+        self._snapshots = plan
+        self._left |= plan.left
+        self._ignored.update(plan.left)
         return route
 
     def _files_at_stake(self) -> set[str]:
@@ -138,6 +148,10 @@ class Revert:
             if record.id not in judged and isinstance(record.change, AddAsset | RemoveAsset | MoveAsset):
                 planned.append(back := replace(record.change.inverse(), reverts=[record.id]))
                 resaved.update([back.destination, *back.referencers] if isinstance(back, MoveAsset) else ())
+        for edits in self._snapshots.going_back:
+            planned.append(replace(edits[0].change.inverse(), reverts=[NOTHING]))
+            resaved.add(edits[0].change.package)
+        stale -= resaved
         rewind = Rewind(self._watcher, self._may_go(verdict))
         exact = {
             r.id
@@ -236,6 +250,8 @@ class Revert:
             if not last:
                 return
             self._move_back()
+            if self._restore_snapshots():
+                continue
             # Undoing one asset's creation or move may free its path for an earlier asset.
             if len(self._pending()) == before or not self._pending(RemoveAsset) + self._pending(AddAsset):
                 return
@@ -263,9 +279,8 @@ class Revert:
                 step.apply(pasted)
                 verdict = self._judge(records, will_be_saved)
             refused: list[tuple[Change, Refusal]] = []
-            stored = step.apply(
-                [*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))], refused
-            )
+            in_order = [*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))]
+            stored = step.apply(sorted(in_order, key=lambda change: not change.undoable), refused)
         self._applied += step.recorded
         for record in records:
             self._left.pop(record, None)
@@ -332,8 +347,27 @@ class Revert:
             except Refusal as refusal:
                 self._left[record] = Left(Outcome.UNRESOLVED, f"{refusal.message} {refusal.hint}", still_shows=True)
                 continue
+            files = {package: packages.file_of(package) for package in back.referencers}
+            before = {package: packages.signature_of(file) for package, file in files.items()}
             self._step([back])
-            self._resaved.update([back.destination, *back.referencers])
+            # The engine may leave a redirector for a closed level instead.
+            rewritten = (package for package, file in files.items() if packages.signature_of(file) != before[package])
+            self._resaved.update([back.destination, *rewritten])
+
+    def _restore_snapshots(self) -> bool:
+        """Comes last, when each asset is back at its path. It also brings back older changes, to be judged again."""
+        restores = self._snapshots.restores(self._watcher, self._store)
+        self._step(restores)
+        restored = {package for restore in restores for package in restore.packages}
+        self._maybe_theirs -= restored
+        self._resaved |= restored
+        self._snapshots.going_back = [edits for edits in self._snapshots.going_back if edits[0].live]
+        for edits in () if restores else self._snapshots.going_back:
+            self._snapshots.leave(
+                edits, Left(Outcome.UNRESOLVED, "It is not back at its earlier path.", still_shows=True)
+            )
+        self._left |= self._snapshots.left
+        return bool(restores)
 
     def _clear_redo(self) -> None:
         """Ctrl+Y must not bring the work back."""
@@ -352,6 +386,8 @@ class Revert:
             if change.level is None and not packages.file_of(change.package).exists():
                 continue
             overwritten = left and not left.still_shows and change.package in self._maybe_theirs
+            # A save that nobody saw may have written the person's value already, which is reported as theirs.
+            overwritten = overwritten and self._watcher.is_as_last_saved(change.package)
             if not record.live or record in going or overwritten or (record in self._ignored and change.level):
                 stale.add(change.package)
         return stale

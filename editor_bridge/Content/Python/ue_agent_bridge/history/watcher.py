@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..changes import Change, SetValue, find_thing
-from ..engine import actors, assets, editor, identity, packages, partition, portraits
+from ..engine import actors, assets, editor, identity, packages, partition, parts, portraits
 from ..engine.events import Subscriptions
 from ..engine.native_undo import NativeUndo
 from ..guards.preconditions import Facts
@@ -177,6 +177,7 @@ class Watcher:
     def _can_read(self, tracked: Tracked, now: Facts) -> bool:
         return tracked.level is None or (tracked.level == now.level and not now.playing)
 
+    @parts.unchanging()
     def _masked(self, package: str) -> list[str]:
         """The live records whose effect the engine no longer shows. The newest of each slot speaks for the others."""
         holding: dict[object, bool] = {}
@@ -251,6 +252,10 @@ class Watcher:
     def is_replaced(self, package: str) -> bool:
         """Whether its file may have changed from outside the editor, as in a source control sync."""
         return package in self.tracked and not self.tracked[package].synced
+
+    def is_as_last_saved(self, package: str) -> bool:
+        """Whether its file is from the last save that was seen, in any run of the editor."""
+        return packages.signature_of(packages.file_of(package)) == self.journal.last_saves.get(package)
 
     def is_doubted(self, package: str) -> bool:
         tracked = self.tracked.get(package)

@@ -26,6 +26,7 @@ class Job:
     """Its id is known to an agent, so it outlives the call that made it."""
     status: str = "queued"
     reply: Envelope | None = None
+    progress: dict[str, Any] = field(default_factory=dict)
     waiters: int = 0
     awaits: str | None = None
     """The token whose answer it has gone back to the queue for."""
@@ -42,6 +43,7 @@ class Job:
             "agent": self.caller.agent,
             "status": self.status,
             "seconds": seconds,
+            **({"progress": dict(self.progress)} if self.progress else {}),
             **({"awaits_approval": self.awaits} if self.awaits and self.status == "queued" else {}),
         }
 

@@ -35,6 +35,7 @@ class Pipeline:
             self._runtime,
             self._history,
             dry_run=bool(job.params.get("dry_run")),
+            progress=job.progress,
             expected_revision=job.params.get("expected_revision"),
         )
         try:
