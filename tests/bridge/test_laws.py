@@ -46,6 +46,20 @@ def on(*editors):
     return pytest.mark.parametrize("options", [EDITORS[name] for name in editors], ids=editors)
 
 
+@pytest.fixture
+def benches(benches, request, monkeypatch):
+    """Starts no engine that is too old for the command's example."""
+    command, start = request.node.callspec.params["command"], benches.start
+    used = [command, *(built_in_catalog().require(call["command"]) for call in command.example["setup"])]
+    versions = [need.removeprefix("engine_") for each in used for need in each.needs if need.startswith("engine_")]
+
+    def start_new_enough(engine="5.6", **options):
+        return start(engine=max([engine, *versions]), **options)
+
+    monkeypatch.setattr(benches, "start", start_new_enough)
+    return benches
+
+
 class Trial:
     """A command's example on a new editor, ready to run."""
 

@@ -7,5 +7,5 @@ from .declare import CATALOG, Command, Effect, catalog_document, find_command
 
 __all__ = ["CATALOG", "Command", "Effect", "catalog_document", "find_command"]
 
-for _domain in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_domain.name}")
+for _domain in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_domain.name)

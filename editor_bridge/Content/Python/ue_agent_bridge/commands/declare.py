@@ -105,7 +105,7 @@ class Command:
         return {
             "name": self.name,
             "description": " ".join((self.function.__doc__ or "").split()),
-            "domain": self.function.__module__.rpartition(".")[2],
+            "domain": self.function.__module__.removeprefix(f"{__package__}.").partition(".")[0],
             "effect": self.effect.value,
             "mutating": self.mutating,
             "reversible": self.effect is Effect.EDIT,

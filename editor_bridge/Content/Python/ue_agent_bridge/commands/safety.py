@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from ..engine import editor
 from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, Facts, Precondition
 from .arguments import Name
+from .beyond_reach import CANNOT
 from .context import Context
 from .declare import CATALOG, Effect, Example, canonical_name, command
 from .schema import Arg
@@ -100,7 +101,7 @@ def safety_status(context: Context) -> dict[str, Any]:
 
 @command(Effect.READ, Example())
 def get_capabilities(context: Context) -> dict[str, Any]:
-    """Says which of the engine's optional subsystems this editor has."""
+    """Says which of the engine's optional subsystems this editor has, and what no command can do."""
     plugins = editor.enabled_plugins()
     provider = editor.source_control_provider()
     subsystems = {name: plugin in plugins for name, plugin in _PLUGINS.items()}
@@ -110,4 +111,5 @@ def get_capabilities(context: Context) -> dict[str, Any]:
         "headless": editor.is_headless(),
         "subsystems": subsystems,
         "source_control_provider": provider,
+        "cannot": CANNOT,
     }

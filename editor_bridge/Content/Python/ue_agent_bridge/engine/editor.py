@@ -106,6 +106,11 @@ def open_level_path() -> str:
     return world().get_outermost().get_name()
 
 
+def engine_release() -> tuple[int, ...]:
+    """Such as (5, 6)."""
+    return tuple(map(int, unreal.SystemLibrary.get_engine_version().split(".")[:2]))
+
+
 def enabled_plugins() -> set[str]:
     return set(unreal.PluginBlueprintLibrary.get_enabled_plugin_names())
 

@@ -19,6 +19,8 @@ class Facts:
     unsaved_levels: tuple[str, ...]
     failed_probes: frozenset[str] = frozenset()
     headless: bool = False
+    engine: tuple[int, ...] = ()
+    plugins: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,31 @@ LIVE_EDITOR = Precondition(
     code="requires_live_editor",
     fault=lambda facts: "This needs a viewport, and the editor is headless." if facts.headless else None,
 )
+
+
+def engine_at_least(version: str) -> Precondition:
+    needed = tuple(map(int, version.split(".")))
+    return Precondition(
+        name=f"engine_{version}",
+        check=f"The engine is {version} or later.",
+        remedy="Ask the person to do it in the editor.",
+        priority="critical",
+        source=f"Python has no API for this before {version}.",
+        code="unsupported",
+        fault=lambda facts: f"This needs Unreal {version} or later." if facts.engine < needed else None,
+    )
+
+
+def plugin(name: str) -> Precondition:
+    return Precondition(
+        name=f"plugin_{name}",
+        check=f"The {name} plugin is on.",
+        remedy="Ask the person to enable it under Edit > Plugins, and to restart the editor.",
+        priority="critical",
+        source="Python has a plugin's classes only while it is on.",
+        code="unsupported",
+        fault=lambda facts: f"This needs the {name} plugin, which is off." if name not in facts.plugins else None,
+    )
 
 
 def _unless_disproved(probe: str, ability: str) -> Precondition:

@@ -44,6 +44,7 @@ class Watcher:
         self.undo = undo
         self.tracked: dict[str, Tracked] = {}
         self.facts = Facts(0.0, False, "", False, False, frozenset(), (), headless=editor.is_headless())
+        self.facts = replace(self.facts, engine=editor.engine_release(), plugins=frozenset(editor.enabled_plugins()))
         self.dirtied_by_person: set[str] = set()
         self._events: deque[tuple[str | None, str]] = deque()
         """Levels saved (by name) and loaded (None), each with the undo position at that moment."""

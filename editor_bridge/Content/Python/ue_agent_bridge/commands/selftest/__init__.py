@@ -11,7 +11,7 @@ from typing import Any
 
 from ...engine import editor
 from ...errors import Refusal, as_refusal
-from ...guards.preconditions import ASSETS_SCANNED, LEVEL_NAMED, NO_PLAY, NOTHING_UNSAVED
+from ...guards.preconditions import ASSETS_SCANNED, LEVEL_NAMED, NO_PLAY, NOTHING_UNSAVED, Facts
 from ...storage import findings
 from ...version import BRIDGE_VERSION
 from ..context import Context
@@ -36,7 +36,7 @@ def selftest(context: Context) -> dict[str, Any]:
             examples = [
                 _outcome(stage, found.name, "Its example runs, and undo takes it back.", partial(_try_example, found))
                 for found in CATALOG.values()
-                if found.effect is Effect.EDIT
+                if found.effect is Effect.EDIT and _is_offered(found, history.watcher.facts)
             ]
     finally:
         history.watcher.observe(by_agent=True)
@@ -54,6 +54,13 @@ def selftest(context: Context) -> dict[str, Any]:
         "examples": examples,
         "by_hand": BY_HAND,
     }
+
+
+def _is_offered(found: Command, facts: Facts) -> bool:
+    """Whether this editor has the version, the plugins and the window that the example needs."""
+    commands = [found, *(CATALOG[name] for name, _ in found.example.setup)]
+    needs = (need for command in commands for need in command.needs)
+    return not any(need.fault(facts) for need in needs if need.name.startswith(("engine_", "plugin_", "live_editor")))
 
 
 def _outcome(stage: Stage, name: str, claim: str, attempt: Callable[[Stage], None]) -> dict[str, Any]:
