@@ -149,3 +149,29 @@ def test_a_start_that_cannot_work_says_why(tmp_path):
     assert "No editor is running" in complaint("--project", tmp_path, "--exit-with-editor")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Choose another with --port" in complaint("--project", tmp_path, "--port", taken.getsockname()[1])
+
+
+def test_what_the_person_does_in_the_panel_outlasts_an_agents_undo_redo_and_rollback(mock_editor, panel):
+    start = mock_editor.dump()["state"]
+    step = mock_editor.ok("set_transform", actors=["Crate"], location={"z": 321})["step"]
+    mock_editor.ok("delete_assets", assets=[M_UNUSED])
+    mock_editor.ok("begin_agent_session")
+    mock_editor.ok("spawn_actor", source="PointLight")
+    panel.post("take-back", command="restore_from_trash", subject=M_UNUSED, revision=0)
+    panel.post("take-back", command="revert_step", subject=step, revision=0)
+    assert mock_editor.refused("redo")["code"] == "not_found"
+    mock_editor.ok("undo")
+    assert M_UNUSED in mock_editor.dump()["state"]["assets"]
+    mock_editor.ok("rollback_agent_session")
+    assert mock_editor.dump()["state"] == start
+
+
+def test_a_session_still_rolls_back_after_the_person_has_restored_what_it_deleted(mock_editor, panel):
+    start = mock_editor.dump()["state"]
+    mock_editor.ok("begin_agent_session")
+    mock_editor.ok("set_properties", targets=[M_UNUSED], values={"two_sided": True})
+    mock_editor.ok("delete_assets", assets=[M_UNUSED])
+    panel.post("take-back", command="restore_from_trash", subject=M_UNUSED, revision=0)
+    report = mock_editor.ok("rollback_agent_session")
+    assert (report["unresolved"], report["deleted_not_restored"]) == ([], [])
+    assert mock_editor.dump()["state"] == start

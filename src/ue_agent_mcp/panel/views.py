@@ -12,6 +12,8 @@ from ue_agent_mcp.panel.values import one_line, visible
 
 PAGE_STEPS = 50
 PAGE_ITEMS = 6
+# The game thread takes about 3 µs over each change on a page, so a page of huge steps is refreshed less often.
+_CHANGES_READ_A_SECOND = 10_000
 _OWN_READS = ("get_activity", "list_trash", "list_checkpoints")
 
 # For each state of the editor: its name, and what the person should know or do.
@@ -109,7 +111,8 @@ def _mark(path: Path) -> str:
 async def timeline(person: Person, **filters: Any) -> Json:
     data = (await person.call("get_activity", **{"limit": PAGE_STEPS, **filters}))["data"]
     sessions = [{**s, "name": one_line(s["name"]), "who": wording.who(s["agent"])} for s in data["sessions"]]
-    return {**data, "steps": list(map(wording.step, data["steps"])), "sessions": sessions}
+    rest = sum(step["change_count"] for step in data["steps"]) / _CHANGES_READ_A_SECOND
+    return {**data, "steps": list(map(wording.step, data["steps"])), "sessions": sessions, "rest_seconds": rest}
 
 
 async def trash(person: Person, cursor: str | None = None) -> Json:

@@ -81,6 +81,8 @@ def step(row: Json) -> Json:
 
 def _headline(row: Json, changes: list[Json]) -> str:
     command, kinds = row["command"], row["kinds"]
+    if command in _TAKING_BACK and changes:
+        return "Brought back what the session had undone"
     if command in _TAKING_BACK:
         count = row["took_back_count"]
         what = f"step {row['took_back'][0]}" if count == 1 else counted(count, "step") if count else "nothing"

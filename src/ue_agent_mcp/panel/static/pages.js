@@ -11,6 +11,7 @@ export class PagedList {
   #loaded = null;
   #isLoading = false;
   #canLoad = false;
+  #restsUntil = 0;
 
   /** `name` is the route and the element's id. `render(data)` shows a page, and returns how many rows it has. */
   constructor(name, render) {
@@ -45,7 +46,8 @@ export class PagedList {
     const isOtherPage = this.#loaded?.query !== query;
     byId(this.name).setAttribute("aria-busy", isOtherPage);
     if (!this.#canLoad && !this.#loaded) this.#say("This loads once the editor is ready.");
-    if (this.#isLoading || !this.#canLoad || (!isOtherPage && this.#loaded.mark === mark)) return;
+    if (this.#isLoading || !this.#canLoad) return;
+    if (!isOtherPage && (this.#loaded.mark === mark || performance.now() < this.#restsUntil)) return;
     this.#isLoading = true;
     let data;
     try {
@@ -59,6 +61,7 @@ export class PagedList {
     }
     if (query !== JSON.stringify(this.#query)) return this.#load();
     this.#loaded = { query, mark };
+    this.#restsUntil = performance.now() + (data.rest_seconds ?? 0) * 1000;
     byId(this.name).setAttribute("aria-busy", false);
     const count = this.render(data);
     if (!count && this.#cursors.length > 1) return this.#go(this.#cursors.slice(0, -1));

@@ -13,6 +13,7 @@ from ..guards.locks import Locks
 from ..guards.preconditions import Facts
 from ..guards.settings import Settings, SettingsFile
 from ..history.history import History
+from ..history.records import PERSON_NAME
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Caller:
     """The call is the person's own, from the panel or the editor's menu, so their pause does not stop it."""
 
 
-PERSON = Caller("person", checkpoints=False, person=True)
+PERSON = Caller(PERSON_NAME, checkpoints=False, person=True)
 
 
 class Runtime(Protocol):

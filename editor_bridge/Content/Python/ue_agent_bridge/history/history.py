@@ -16,7 +16,7 @@ from . import checkpoints, restart
 from .janitor import Janitor
 from .journal import Journal
 from .recorder import OpenStep, open_step
-from .records import Session, Step
+from .records import PERSON_NAME, Session, Step
 from .watcher import Watcher
 
 QUIET_SECONDS = 30 * 60
@@ -122,13 +122,16 @@ class History:
         return [
             step
             for step in reversed(self.journal.steps.values())
-            if any(record.is_work and record.live and not record.passed_over for record in step.records)
+            if step.agent != PERSON_NAME
+            and any(record.is_work and record.live and not record.passed_over for record in step.records)
         ]
 
     def redoable_steps(self) -> list[Step]:
         """The undos since the last new work, newest first."""
         found = []
         for step in reversed(self.journal.steps.values()):
+            if step.agent == PERSON_NAME:
+                break
             if step.command in _REDOABLE:
                 if not step.redone and any(not record.live for record in step.took_back):
                     found.append(step)

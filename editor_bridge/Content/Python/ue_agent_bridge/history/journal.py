@@ -13,7 +13,7 @@ from ..engine.packages import Signature
 from ..errors import Refusal
 from ..storage.checkpoints import PackageCopy
 from ..storage.logbook import Entry, Logbook, read_segment
-from .records import OpenFile, Record, Session, Step
+from .records import PERSON_NAME, OpenFile, Record, Session, Step
 
 FORMAT = 1
 
@@ -327,7 +327,7 @@ def step_entry(number: int, command: str, agent: str, session: Session | None, *
         "step": number,
         "command": command,
         "agent": agent,
-        "session": session and session.id,
+        "session": session.id if session and agent != PERSON_NAME else None,
         "at": time.time(),
         "changes": [],
         **{name: value for name, value in fields.items() if value},

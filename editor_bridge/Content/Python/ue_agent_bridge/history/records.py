@@ -6,6 +6,8 @@ from ..changes import Change, RestorePackages, SavePackages
 
 NOTHING = "-"
 """In `Change.reverts`: the change serves a revert, but takes back no record itself."""
+PERSON_NAME = "person"
+"""The agent of what the person does in the panel or the menu. It is no session's work, and not for `undo`."""
 
 
 @dataclass(eq=False)
