@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine import maths, scene
+from ..engine import bounds, maths, scene
 from ..engine.maths import Pose, Triple
 from ..engine.objects import UObject
 from .bases import EnumBase, StructBase
@@ -137,6 +137,12 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
     @method(returns="Transform")
     def get_actor_transform(self) -> Pose:
         return scene.world_pose(self._root)
+
+    @method("bool, bool", "Vector, Vector")
+    def get_actor_bounds(self, only_colliding_components: bool, include_from_child_actors: bool = False) -> object:
+        """The centre and half the size. An actor with no shape gives the world's origin, wherever it is."""
+        box = bounds.world_box(self._object)
+        return (box.centre, box.extent) if box else (maths.ZERO, maths.ZERO)
 
     @method("Vector, bool, bool", "Optional[HitResult]")
     def set_actor_location(self, new_location: Triple, sweep: bool, teleport: bool) -> object:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
+from ..engine import bounds
 from ..engine.maths import Quad
 from ..engine.objects import UObject
 from ..engine.text import to_float32
@@ -120,6 +122,17 @@ class StaticMesh(StreamableRenderAsset):
     light_map_resolution = Property("int32", 64, attribute="none")
     allow_cpu_access = Property("bool", attribute="none")
     lod_group = Property("Name", attribute="none")
+    box_min = internal("Vector", (-50.0, -50.0, -50.0))
+    box_max = internal("Vector", (50.0, 50.0, 50.0))
+
+    @method(returns="Box")
+    def get_bounding_box(self) -> object:
+        return (*bounds.mesh_box(self._object), True)
+
+    @method(returns="BoxSphereBounds")
+    def get_bounds(self) -> object:
+        box = bounds.mesh_box(self._object)
+        return box.centre, box.extent, math.hypot(*box.extent)
 
     @method("int32", "MaterialInterface")
     def get_material(self, material_index: int) -> object:

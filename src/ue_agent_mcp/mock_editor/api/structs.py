@@ -120,6 +120,21 @@ class Transform(StructBase, module="CoreUObject"):
         return maths.relative(Pose(*self._value), Pose(*relative_to))
 
 
+class Box(StructBase, module="CoreUObject"):
+    min = writable("Vector")
+    max = writable("Vector")
+    is_valid = writable("bool", engine_name="IsValid")
+
+    def __init__(self, min: object = maths.ZERO, max: object = maths.ZERO) -> None:
+        super().__init__(min, max, True)
+
+
+class BoxSphereBounds(StructBase, module="CoreUObject"):
+    origin = writable("Vector")
+    box_extent = writable("Vector")
+    sphere_radius = writable("double")
+
+
 class Color(StructBase, module="CoreUObject"):
     b = writable("uint8")
     g = writable("uint8")
