@@ -13,10 +13,10 @@ from ue_agent_mcp.mock_editor.editor import Editor
 class InProcess:
     """Calls go over HTTP but not through the server, so their arguments must be in canonical form."""
 
-    def __init__(self, project, **options):
+    def __init__(self, project, editor_class=Editor, **options):
         self.project = project
         self.state_folder = project / "Saved" / "UEAgent"
-        self.editor = Editor(project, **options)
+        self.editor = editor_class(project, **options)
 
     def __enter__(self):
         self.editor.start()

@@ -46,6 +46,7 @@ def main():
             for counts, kinds in pool.map(partial(_explore, most_shown=options.show), seeds):
                 reached += counts
                 failed += kinds
+                print(f"{reached['sequences']} played, {failed.total()} failed", file=sys.stderr, flush=True)
     print()
     for name, count in [*sorted(reached.items()), *failed.most_common()]:
         print(f"{count:8} {name}")

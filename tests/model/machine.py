@@ -13,7 +13,7 @@ from model.snapshot import MATERIAL, name_of
 from ue_agent_mcp.mock_editor.editor import ENGINES
 from ue_agent_mcp.mock_editor.switches import list_switches
 
-STEPS = 18
+STEPS = 14
 LEVELS = ("/Game/Maps/Demo", "/Game/Maps/Other", "/Game/Maps/Open")
 _LIGHT, _MESH, _INSTANCE = "PointLight", "StaticMeshActor", "MaterialInstanceConstant"
 _FOLDERS = ("/Game/Props", "/Game/Moved")

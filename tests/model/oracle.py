@@ -67,7 +67,8 @@ class TakeBack:
 
     def _require_no_value_of_the_person(self, layer, name, where):
         for key, writes in layer.items():
-            if key[0] == name:
+            # A value that is absent, as at the thing's birth, is nothing to lose.
+            if key[0] == name and value_of(writes) is not None:
                 assert not only_by(PERSON, writes), f"removed from {where} with the person's value: {key} {set(writes)}"
 
     def _check_files(self):

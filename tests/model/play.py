@@ -47,7 +47,7 @@ class Play:
     def _look(self):
         errors = self._rig.host.editor.errors
         assert not errors, f"a callback failed: {errors[0]}"
-        before, self.now = self.now, self._rig.look()
+        before, self.now = self.now, self._rig.look(self.now)
         self._guids.update(thing.guid for thing in before.memory.values())
         return before
 

@@ -11,11 +11,13 @@ from pathlib import Path
 
 from in_process import InProcess
 from model.snapshot import Snapshot
+from model.warm_bridge import WarmEditor
 from ue_agent_mcp.mock_editor.editor import Editor
 
 BRIDGE_VARIABLE = "UE_AGENT_MODEL_BRIDGE"
 """Names a copy of the plugin to test instead of the package's own."""
 
+_PACKAGES = {"Demo", "Other", "Open", "M_Crate", "MI_Crate", "SM_Crate", "M_Unused", "Cube", "BasicShapeMaterial"}
 _MEMORY_DISK = Path("/dev/shm")
 
 
@@ -31,10 +33,12 @@ def _template():
     project = _scratch() / "Template" / "Game"
     Editor(project, plugins=False)
     # Every action is followed by a dump, which reads every file.
-    for unused in ("Surfaces", "Data"):
-        shutil.rmtree(project / "Content" / unused)
-    for shape in ("Sphere", "Cylinder", "Plane"):
-        next(project.rglob(f"{shape}.uasset")).unlink()
+    for file in list(project.rglob("*.u[am]*")):
+        if file.stem not in _PACKAGES and "__ExternalActors__/Maps/Open" not in file.as_posix():
+            file.unlink()
+    for folder in sorted(filter(Path.is_dir, (project / "Content").rglob("*")), reverse=True):
+        if not any(folder.iterdir()):
+            folder.rmdir()
     if bridge := os.environ.get(BRIDGE_VARIABLE):
         shutil.copytree(bridge, project / "Plugins" / "UEAgentBridge")
     return project
@@ -43,20 +47,15 @@ def _template():
 class Rig:
     def __init__(self, engine, switches):
         self._options = {"engine": engine, "switches": switches}
-        # Always the same path, so that cached bytecode stays valid. Only one editor runs in a process anyway.
         self._project = _scratch() / "Game"
         shutil.rmtree(self._project, ignore_errors=True)
         shutil.copytree(_template(), self._project)
         self._start()
 
     def _start(self):
-        # Each editor imports the bridge afresh, and compiling it would take most of a sequence's time.
-        settings = sys.pycache_prefix, sys.dont_write_bytecode
-        sys.pycache_prefix, sys.dont_write_bytecode = str(_scratch() / "bytecode"), False
-        try:
-            self.host = InProcess(self._project, **self._options).__enter__()
-        finally:
-            sys.pycache_prefix, sys.dont_write_bytecode = settings
+        self.host = InProcess(self._project, WarmEditor, **self._options).__enter__()
+        # No next call can arrive while this thread is inside a frame.
+        sys.modules["ue_agent_bridge.runtime.pump"].LINGER_SECONDS = 0
         # The bridge collects garbage before it deletes or moves an asset, and need not search the test runner's heap.
         gc.freeze()
 
@@ -77,8 +76,8 @@ class Rig:
         aside.rename(state)
         self._start()
 
-    def look(self):
-        return Snapshot(self.host.dump(), self._file_stamps())
+    def look(self, earlier=None):
+        return Snapshot(self.host.dump(), self._file_stamps(), earlier)
 
     def _file_stamps(self):
         """The first bytes of a package differ after each save, even of the same content."""

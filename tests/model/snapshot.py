@@ -33,12 +33,12 @@ class Thing:
 
 
 class Snapshot:
-    def __init__(self, dump, stamps):
+    def __init__(self, dump, stamps, earlier=None):
         self.dump = dump
         self.stamps = stamps
         self.level = dump["state"]["level"]
-        self.memory = _things(dump["state"])
-        self.disk = _things(dump["disk"])
+        self.memory = earlier.memory if earlier and earlier.dump["state"] == dump["state"] else _things(dump["state"])
+        self.disk = earlier.disk if earlier and earlier.dump["disk"] == dump["disk"] else _things(dump["disk"])
 
     def asset_paths(self):
         return {thing.package for thing in self.memory.values() if not thing.guid}

@@ -54,6 +54,13 @@ def _newest_life(records: list[Record]) -> _Life:
     return life
 
 
+def _is_cut_tie(record: Record) -> bool:
+    """Whether it is a detachment or a cleared reference that a delete brought with it."""
+    tie, step = record.change, [other.change for other in record.step.records] if record.change.incidental else []
+    is_side_effect = tie.together and any(c.together == tie.together and not c.incidental for c in step)
+    return any(isinstance(change, RemoveActor | RemoveAsset) for change in step) and not is_side_effect
+
+
 class Judge:
     """Changes nothing. `will_be_saved` says whether a package's file will follow what is reverted in it."""
 
@@ -117,6 +124,12 @@ class Judge:
         speaker = life.removal or life.creation or life.records[0]
         self._verdict.left |= {r: left if r is speaker else replace(left, reason="") for r in life.records}
 
+    def _keep(self, life: _Life, left: Left, *, readable: bool) -> None:
+        """A thing stays with its values, but gets back the ties that a delete cut: the person may have made them."""
+        ties = [record for record in life.values if record in self._wanted and _is_cut_tie(record)]
+        self._leave(replace(life, values=[record for record in life.values if record not in ties]), left)
+        self._judge_values(_Life(life.name, life.label, values=ties), readable=readable)
+
     def _judge_thing(self, life: _Life, is_unloaded: bool) -> None:
         thing = find_thing(life.name)
         if life.removal and thing is None and not is_unloaded:
@@ -134,7 +147,7 @@ class Judge:
             if life.creation is None:
                 self._judge_values(life, readable=thing is not None)
             elif left := thing and self._reason_to_keep(life, life.creation, thing):
-                self._leave(life, left)
+                self._keep(life, left, readable=True)
             else:
                 self._doomed[life.name] = life
 
@@ -155,7 +168,8 @@ class Judge:
         self._returning.add(life.name)
         if life.creation:
             life.removal = None
-            self._leave(life, Left(Outcome.KEPT, "The person changed it after the agent made it.", still_shows=True))
+            left = Left(Outcome.KEPT, "The person changed it after the agent made it.", still_shows=True)
+            self._keep(life, left, readable=False)
         else:
             self._judge_values(life, readable=False)
 
@@ -231,7 +245,13 @@ class Judge:
                     wanted.intersection(live), Left(Outcome.UNRESOLVED, refusal.message)
                 )
                 continue
-            self._chains[life.name, slot] = judge_chain(live, wanted, current, self._force)
+            self._chains[life.name, slot] = judge_chain(live, wanted, current, self._force, self._is_another)
+
+    def _is_another(self, path: str) -> bool:
+        """Whether an agent made an asset at this path, and another stands there now."""
+        made = [r.change for r in self._journal.by_thing[path] if isinstance(r.change, AddAsset)]
+        asset = find_thing(path) if made else None
+        return asset is not None and not all(change.is_own(asset) for change in made)
 
     def _drop_dangling_values(self) -> None:
         for chain in self._chains.values():

@@ -1,6 +1,6 @@
 """Judges the agent's writes to one slot: a value goes back only while it still holds what the agent wrote."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -34,7 +34,9 @@ def missing(names: Collection[str]) -> list[str]:
     return sorted(gone + [name for name in actors if name not in unloaded])
 
 
-def judge_chain(live: Sequence[Record], wanted: Collection[Record], current: Any, force: bool) -> Chain:
+def judge_chain(
+    live: Sequence[Record], wanted: Collection[Record], current: Any, force: bool, is_another: Callable[[str], bool]
+) -> Chain:
     """`live` is every live write to the slot, newest first, and `wanted` those that are to be taken back."""
     chain = Chain()
     value = current
@@ -46,7 +48,7 @@ def judge_chain(live: Sequence[Record], wanted: Collection[Record], current: Any
             break
         # What the person wrote also blocks every older write, even one that wrote the same value.
         if not (force or plain.same(value, value_of(record).after)):
-            chain.left = _first_speaks(rest, _overwritten(rest, value)) if rest else {}
+            chain.left = _first_speaks(rest, _overwritten(rest, value, is_another)) if rest else {}
             break
         chain.taken.append(record)
         value = value_of(record).before
@@ -60,12 +62,12 @@ def _first_speaks(records: Sequence[Record], left: Left) -> dict[Record, Left]:
     return {record: left if index == 0 else replace(left, reason="") for index, record in enumerate(records)}
 
 
-def _overwritten(blocked: Sequence[Record], value: Any) -> Left:
+def _overwritten(blocked: Sequence[Record], value: Any, is_another: Callable[[str], bool]) -> Left:
     newest = value_of(blocked[0])
     if plain.same(value, value_of(blocked[-1]).before):
         return Left(Outcome.ALREADY_BACK)
     details = {"agent_value": plain.for_display(newest.after), "current_value": plain.for_display(value)}
-    if gone := missing(newest.needs):
+    if gone := missing(newest.needs) or sorted(filter(is_another, newest.needs)):
         return Left(Outcome.UNRESOLVED, f"The agent pointed it at {gone[0]}, which no longer exists.", details)
     if any(record.unsure or any(other.unsure for other in record.reverted_by) for record in blocked):
         reason = "It is not what the agent last wrote, and its file changed unobserved, so the cause is unknown."
