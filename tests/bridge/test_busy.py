@@ -1,5 +1,6 @@
 """What the bridge says and does while the editor is not free."""
 
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,7 +17,7 @@ BLOCKS = {
     "dialog": ("dialog", "dialog"),
     "slow_task": ("slow_task", "progress bar"),
     "halted_at_breakpoint": ("halted_at_breakpoint", "breakpoint"),
-    "system_dialog": ("stalled", "file picker"),
+    "system_dialog": ("system_dialog", "system dialog") if sys.platform == "win32" else ("stalled", "file picker"),
     "stalled": ("stalled", "not ticked"),
 }
 ENGINES = pytest.mark.parametrize("engine", ["5.6", "5.8"])

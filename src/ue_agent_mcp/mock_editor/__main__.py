@@ -4,6 +4,7 @@ Given a .uproject first, it stands in for the engine's executable and takes the 
 """
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -19,6 +20,9 @@ def _switch(text: str) -> tuple[str, bool]:
 
 
 if __name__ == "__main__":
+    # It shares the server's standard error, which is UTF-8 whatever the code page.
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     if sys.argv[1:] and sys.argv[1].endswith(".uproject") and not sys.argv[1].startswith("-"):
         sys.exit(run_as_executable(Path(sys.argv[1]), sys.argv[2:]))
     parser = argparse.ArgumentParser(prog="python -m ue_agent_mcp.mock_editor", description="Run the mock editor.")
