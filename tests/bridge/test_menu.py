@@ -221,7 +221,7 @@ def test_serving_and_installing_record_a_command_that_runs(ue_agent_home, tmp_pa
         run(sys.executable, "-m", "ue_agent_mcp", *arguments)
         command = json.loads((ue_agent_home / "program.json").read_bytes())["command"]
         (ue_agent_home / "program.json").unlink()
-    assert "uninstall" in run(*command, "--help")
+    assert "--exit-with-editor" in run(*command, "panel", "--help")
 
 
 def test_the_console_clicks_and_answers_while_the_agent_is_told_of_the_dialog(mock_editor):

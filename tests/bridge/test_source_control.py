@@ -221,6 +221,14 @@ def test_a_rollback_gives_up_checkouts_that_hold_nothing(bench):
     assert not any(map(is_writable, (bench.project / "Content").rglob("*.u*")))
 
 
+def test_a_rollback_stands_if_giving_up_its_checkouts_fails(bench):
+    bench.dim("Lamp", 1)
+    on_call(bench, "SourceControl.revert_unchanged_files", fail)
+    assert bench.ok("rollback_agent_session")["still_open"] == [DEMO]
+    assert (bench.now.intensity("Lamp"), opened(bench)) == (5000, {DEMO: "edit"})
+    assert bench.ok("rollback_agent_session", session="session-1")["released"] == [DEMO]
+
+
 def test_a_rollback_keeps_the_checkout_of_anyone_elses_work(bench):
     bench.ok("batch", commands=batch_of(DIM, ROUGHEN))
     bench.person.move("Crate", 1, 2, 3)
@@ -309,6 +317,21 @@ def test_a_restore_that_the_provider_fails_can_be_tried_again(bench, call):
     assert opened(bench) == {M_UNUSED: "delete"}
     bench.ok("restore_from_trash", item=M_UNUSED)
     assert bench.now.assets[M_UNUSED]["two_sided"]
+
+
+def test_a_delete_that_fails_half_way_leaves_nothing_open(bench):
+    deletes = []
+
+    def fail_the_second(name):
+        deletes.extend([name] if name.endswith(".delete_asset") else [])
+        if len(deletes) == 2:
+            bench.editor.watch_calls(None)
+            fail()
+
+    before = bench.state
+    bench.editor.watch_calls(fail_the_second)
+    assert bench.refused("delete_assets", assets=[M_UNUSED, MI_WALL])["made_no_changes"]
+    assert (bench.state, opened(bench), ledger(bench)) == (before, {}, {})
 
 
 def test_moving_a_submitted_asset_leaves_a_redirector_and_needs_no_referencer(bench):

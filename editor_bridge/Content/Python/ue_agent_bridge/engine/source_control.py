@@ -163,6 +163,8 @@ def require_reachable(name: str) -> None:
 
 
 def _require_no_obstacle(files: Collection[Path]) -> dict[Path, FileState]:
+    """Asks afresh, since the engine may have opened a file earlier in the same step."""
+    forget(files)
     found = states(files)
     for file, state in found.items():
         if refusal := obstacle(file.stem, file, state):
@@ -213,9 +215,11 @@ def writing(digests: Mapping[Path, str]) -> Iterator[None]:
             if not file.exists():
                 hint = "Try again, or ask the person to revert it."
                 raise _refusal(f"Source control did not take back the delete of {file.stem}.", hint, retryable=True)
-    found = _require_no_obstacle([file for file in files if differs(file, digests[file])])
+    found = states([file for file in files if differs(file, digests[file])])
     if closed := {file.as_posix(): file for file, state in found.items() if state.can_check_out}:
         check_out(closed)
+    if stuck := [file for file in found if is_read_only(file)]:
+        _require_no_obstacle(stuck)
     yield
     if new := [file for file, state in found.items() if state.can_add]:
         # As after the editor's own save, a file that the provider ignores just stays unmarked.

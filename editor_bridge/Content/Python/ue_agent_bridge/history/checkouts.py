@@ -9,6 +9,7 @@ from typing import Any
 from ..changes import Change
 from ..engine import packages, source_control
 from ..engine.source_control import ADDED, CHECKED_OUT, MARKED_FOR_DELETE, FileState
+from ..errors import as_refusal
 from ..guards import checkout
 from .journal import Journal
 from .records import OpenFile, Session
@@ -134,8 +135,12 @@ def after_rollback(watcher: Watcher, session: Session, first_step: int) -> tuple
     """Gives up each checkout of the session or its rollback where neither the file nor memory holds a change."""
     journal = watcher.journal
     own = [package for package, file in journal.opened.items() if file.session == session.id or file.step >= first_step]
-    opened = _still_open(journal, own)
-    released = _release(watcher, [p for p in opened if opened[p] == CHECKED_OUT and watcher.matches_its_file(p)])
+    try:
+        opened = _still_open(journal, own)
+        released = _release(watcher, [p for p in opened if opened[p] == CHECKED_OUT and watcher.matches_its_file(p)])
+    except Exception as error:
+        failure = f"The work is taken back, but its checkouts could not be given up. {as_refusal(error).message}"
+        return {"released": [], "still_open": sorted(own)}, [failure]
     left = sorted(opened.keys() - released)
     warning = (
         "The files in `still_open` stay open in source control: each differs from the depot's, if only by having been"
