@@ -78,7 +78,7 @@ def _actors(level, actors):
 
 def _asset(path, asset):
     values = {**asset, FOLDER: path.rpartition("/")[0]}
-    marks = values.pop("metadata", {}).values()
+    marks = [mark for key, mark in values.pop("metadata", {}).items() if key != "UEAgent.MovedFrom"]
     for override in values.pop("scalar_parameter_values", ()):
         values[override["parameter_info"]["name"]] = override["parameter_value"]
     if "static_materials" in values:

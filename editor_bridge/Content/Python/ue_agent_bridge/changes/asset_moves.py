@@ -17,6 +17,8 @@ from .package_changes import RestorePackages, file_matches, is_part_of_level
 
 # Files that changed later than this after the moved one were changed by someone else.
 _LONGEST_MOVE_SECONDS = 600
+# A path is no identity: the person may delete a moved asset and make their own in its place.
+_MARK_TAG = "UEAgent.MovedFrom"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +31,14 @@ class MoveAsset(Change):
     destination: str
     referencers: Sequence[str] = ()
     backups: dict[str, str] = field(default_factory=dict)
+    mark: str = ""
+    earlier_mark: str = ""
 
     @classmethod
     def planned(cls, source: str, destination: str) -> Self:
-        return cls(**asset_subject(source), destination=destination, referencers=_users(source, destination))
+        return cls(
+            **asset_subject(source), destination=destination, referencers=_users(source, destination), mark=source
+        )
 
     @property
     def writes_files(self) -> bool:
@@ -63,7 +69,7 @@ class MoveAsset(Change):
             )
 
     def prepare(self, store: Store) -> Self:
-        current = replace(self, referencers=_users(self.thing, self.destination))
+        current = replace(self, referencers=_users(self.thing, self.destination), earlier_mark=_mark_on(self.thing))
         return replace(current, backups=back_up(current.packages, store))
 
     def apply(self, store: Store) -> Self:
@@ -71,6 +77,7 @@ class MoveAsset(Change):
         if assets.redirects(self.destination, self.thing):
             packages.remove_file(self.destination)
             assets.scan(self.destination)
+        _set_mark(self.thing, self.mark)
         editor.subsystem(unreal.EditorAssetSubsystem).rename_asset(self.thing, self.destination)
         if not self.holds():
             raise engine_error(f"The editor did not move {self.thing}. A class default or setting may refer to it.")
@@ -80,10 +87,19 @@ class MoveAsset(Change):
         return assets.entry_at(self.destination) is not None
 
     def inverse(self) -> "MoveAsset":
-        return self.planned(self.destination, self.thing)
+        return replace(self.planned(self.destination, self.thing), mark=self.earlier_mark)
+
+    def is_replaced(self) -> bool:
+        """Whether another asset stands where this put one."""
+        return self.holds() and _mark_on(self.destination) != self.mark
 
     def abandon(self, store: Store) -> None:
         super().abandon(store)
+        if _mark_on(self.thing) != self.earlier_mark:
+            _set_mark(self.thing, self.earlier_mark)
+            # It had no other unsaved change, and must not look as if it had.
+            if packages.file_of(self.thing).exists():
+                packages.save([self.thing])
         if self.destination in self.backups and not packages.file_of(self.destination).exists():
             packages.put_file(self.destination, store.blobs, self.backups[self.destination])
             assets.scan(self.destination)
@@ -119,6 +135,21 @@ class MoveAsset(Change):
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "destination": self.destination, "saves": [self.destination, *self.referencers]}
+
+
+def _mark_on(path: str) -> str:
+    asset = assets.load(path)
+    return (
+        editor.subsystem(unreal.EditorAssetSubsystem).get_metadata_tag(asset, unreal.Name(_MARK_TAG)) if asset else ""
+    )
+
+
+def _set_mark(path: str, mark: str) -> None:
+    library, asset = editor.subsystem(unreal.EditorAssetSubsystem), assets.resolve(path, unreal.Object)
+    if mark:
+        library.set_metadata_tag(asset, unreal.Name(_MARK_TAG), mark)
+    else:
+        library.remove_metadata_tag(asset, unreal.Name(_MARK_TAG))
 
 
 def _users(source: str, destination: str) -> list[str]:

@@ -338,6 +338,11 @@ class Revert:
             ):
                 self._left[record] = Left(Outcome.CANCELLED)
                 continue
+            if move.is_replaced():
+                self._left[record] = Left(
+                    Outcome.UNRESOLVED, f"{move.destination} is not the asset that was moved there."
+                )
+                continue
             back = replace(move.inverse(), reverts=[record.id])
             try:
                 self._locks.require_none([back])
