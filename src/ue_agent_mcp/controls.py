@@ -52,12 +52,12 @@ async def change(
     return read(project)
 
 
-def require_access(project: Path, agent: str) -> None:
-    """For what the server does without the bridge."""
+def require_access(project: Path, agent: str, *, edits: bool = True) -> None:
+    """For what the server does without the bridge. As there, a pause leaves reads open."""
     controls = read(project)
     if controls.has_revoked(agent):
         raise Refusal("forbidden", f"The person has revoked {agent}'s access to this project.", "Stop, and tell them.")
-    if controls.paused:
+    if controls.paused and edits:
         hint = "They end it with `ue-agent-mcp resume`."
         raise Refusal("forbidden", "The person has paused all agents.", hint, retryable=True)
 

@@ -95,6 +95,8 @@ class Dispatcher:
                     return success(own_commands.safety_check(subject))
         _refuse_nested_launch(call)
         if handler := handlers.find(call.command.name):
+            if self.editor.selection.folder and not self.person:
+                controls.require_access(self.editor.selection.folder, agent, edits=call.command.mutating)
             return await handler(self.editor, call, caller)
         try:
             return await self._ask_the_editor(call, caller)

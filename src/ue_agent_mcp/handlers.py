@@ -11,7 +11,9 @@ Handler = Callable[[EditorClient, Call, Json], Awaitable[Envelope]]
 """It is given the editor, the valid call and the caller's fields, and may raise `Refusal`."""
 
 # By name, so that the server's start does not pay for their imports.
-_HANDLERS: dict[str, str] = {}
+_HANDLERS: dict[str, str] = {
+    "get_logs": "log_file:get_logs",
+}
 
 
 def find(command: str) -> Handler | None:

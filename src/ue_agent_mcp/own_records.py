@@ -3,9 +3,11 @@
 from ue_agent_mcp.envelope import Json
 
 DEFAULT_PAGE = 200
+DEFAULT_LOG_ENTRIES = 50
 
 _COMMAND = {"type": "string", "description": "The command's name.", "x-kind": "command"}
 _PARAMS = {"type": "object", "description": "Its arguments.", "x-kind": "params"}
+_SEVERITIES = ["error", "warning", "display", "log"]
 _EDIT_OPTIONS = {
     "dry_run": {"type": "boolean", "description": "Preview; change nothing."},
     "expected_revision": {"type": "integer", "description": "Refuse if the revision differs.", "minimum": 0},
@@ -78,6 +80,20 @@ _RECORDS = (
         {"project": {"type": "string", "description": "A project's name, folder or .uproject.", "minLength": 1}},
         listed=False,
         example={},
+    ),
+    _record(
+        "get_logs",
+        "Read the newest errors, warnings and messages of the Output Log, with repeats counted. Works while the editor "
+        "is stuck or has crashed.",
+        {
+            "severity": {"type": "string", "description": "This or worse.", "enum": _SEVERITIES},
+            "category": {"type": "string", "description": "Such as LogBlueprint.", "maxLength": 200},
+            "text": {"type": "string", "description": "Part of the message.", "maxLength": 500},
+            "limit": {"type": "integer", "minimum": 1, "maximum": 1000, "default": DEFAULT_LOG_ENTRIES},
+            "cursor": {"type": "string", "description": "end_cursor for what is new since; next_cursor for older."},
+        },
+        domain="play",
+        example={"severity": "warning"},
     ),
     _record(
         "launch_editor",

@@ -29,6 +29,7 @@ class Bridge:
     instance: str
     log_folder: Path
     token: str = field(repr=False)
+    log_file: Path | None = None
 
     @property
     def is_running(self) -> bool:
@@ -59,7 +60,8 @@ def read_bridge(folder: Path) -> Bridge | None:
     match read_object(state_folder(folder) / "bridge.json"):
         case {"port": int(port), "pid": int(pid), "token": str(token), **rest} if 0 < port < 65536 and pid > 0:
             log_folder = Path(str(rest.get("log") or folder / "Saved" / "Logs"))
-            return Bridge(folder, port, pid, str(rest.get("instance")), log_folder, token)
+            log_file = Path(str(rest["log_file"])) if rest.get("log_file") else None
+            return Bridge(folder, port, pid, str(rest.get("instance")), log_folder, token, log_file)
     return None
 
 

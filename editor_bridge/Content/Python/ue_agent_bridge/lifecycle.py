@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from .engine import editor
+from .engine import editor, logs
 from .engine.events import Subscriptions
 from .errors import as_refusal
 from .history.history import History
@@ -49,7 +49,7 @@ def _start_parts(parts: ExitStack) -> bool:
     subscriptions.on_shutdown(stop)
     menu.install(desk, history.approvals, parts)
     parts.callback(discovery.withdraw, project)
-    discovery.announce(project, listener.port, listener.token, listener.instance)
+    discovery.announce(project, listener.port, listener.token, listener.instance, logs.own_file())
     return True
 
 

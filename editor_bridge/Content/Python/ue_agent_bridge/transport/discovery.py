@@ -37,12 +37,13 @@ def _listing() -> Path:
     return user_folder() / "editors" / f"{os.getpid()}.json"
 
 
-def announce(project: Project, port: int, token: str, instance: str) -> None:
+def announce(project: Project, port: int, token: str, instance: str, log_file: Path | None) -> None:
     common = {"format": FORMAT, "pid": os.getpid(), "project": str(project.file)}
     # Without this file, a server that is given the project still finds the editor.
     with suppress(OSError):
         durable.write_json(_listing(), common)
     private = {"port": port, "token": token, "instance": instance, "log": str(project.log_folder)}
+    private["log_file"] = log_file and str(log_file)
     path = project.state_folder / "bridge.json"
     try:
         durable.write_json(path, common | private)
