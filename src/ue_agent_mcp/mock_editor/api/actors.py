@@ -237,8 +237,9 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
         found: list[UObject] = []
         parents = [self._object]
         while parents:
-            parts = parents.pop(0).inners.values()
-            children = [child.outer for part in parts for child in scene.children_of(part) if child.outer]
+            parent = parents.pop(0)
+            owners = (child.outer for part in parent.inners.values() for child in scene.children_of(part))
+            children = [owner for owner in owners if owner and owner is not parent]
             found += children
             parents += children if recursively_include_attached_actors else []
         return found

@@ -272,6 +272,15 @@ class _ObjectBase(_HasProperties, _WrapperBase):
             raise Exception(f"{type(self).__name__}: Failed to find function '{name}' on '{self._object.name}'")
         return function(self, *(args[0] if args else kwargs.get("args", ())))
 
+    def rename(self, name: Name | str = "None", outer: _ObjectBase | None = None) -> bool:
+        """With no name it makes one up. The mock moves nothing to another outer."""
+        target = self._enter("rename")
+        if outer is not None or target.outer is None or str(name).lower() in target.outer.inners:
+            return False
+        free = running().memory.free_name(target.type.name, target.outer) if str(name) == "None" else str(name)
+        running().undo.rename(target, free)
+        return True
+
     def modify(self, always_mark_dirty: bool = True, /) -> bool:
         return running().undo.modify(self._enter("modify"), always_mark_dirty)
 

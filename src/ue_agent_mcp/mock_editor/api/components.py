@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..engine import maths, scene
+from ..engine import bounds, maths, scene
 from ..engine.maths import Pose, Quad, Triple
 from ..engine.objects import TYPES, UObject
 from ..engine.text import to_float32
@@ -20,6 +20,10 @@ class ComponentMobility(EnumBase):
     STATIC = 0
     STATIONARY = 1
     MOVABLE = 2
+
+
+class RelativeTransformSpace(EnumBase):
+    RTS_WORLD = 0
 
 
 class LightUnits(EnumBase):
@@ -65,6 +69,7 @@ class ActorComponent(Object, abstract=True):
     component_tags = writable("Array[Name]")
     auto_activate = Property("bool")
     is_editor_only = Property("bool")
+    added_to_instance = internal("bool")
 
     @method(returns="Actor")
     def get_owner(self) -> UObject | None:
@@ -75,6 +80,9 @@ class SceneComponent(ActorComponent):
     relative_location = Property("Vector")
     relative_rotation = Property("Rotator")
     relative_scale3d = Property("Vector", maths.ONE)
+    absolute_location = writable("bool")
+    absolute_rotation = writable("bool")
+    absolute_scale = writable("bool")
     mobility = Property("ComponentMobility", "MOVABLE")
     visible = Property("bool", True)
     hidden_in_game = Property("bool")
@@ -88,6 +96,15 @@ class SceneComponent(ActorComponent):
     @method(returns="Name")
     def get_attach_socket_name(self) -> object:
         return self._object["attach_socket"]
+
+    @method(returns="Array[Name]")
+    def get_all_socket_names(self) -> list[str]:
+        return []
+
+    @method("Name, RelativeTransformSpace", "Transform")
+    def get_socket_transform(self, socket_name: str, transform_space: str = "RTS_WORLD") -> Pose:
+        """For a socket that does not exist, it is the component's own."""
+        return scene.world_pose(self._object)
 
     @method(returns="Vector")
     def get_world_location(self) -> Triple:
@@ -120,6 +137,11 @@ class PrimitiveComponent(SceneComponent, abstract=True):
     @method(returns="int32")
     def get_num_materials(self) -> int:
         return len(self._materials())
+
+    @method(returns="Array[Name]")
+    def get_material_slot_names(self) -> list[str]:
+        mesh = self._object.values.get("static_mesh")
+        return [slot[1] for slot in mesh["static_materials"]] if mesh else []
 
     @method("int32", "MaterialInterface")
     def get_material(self, element_index: int) -> UObject | None:
@@ -166,6 +188,10 @@ class StaticMeshComponent(MeshComponent, defaults={"mobility": "STATIC"}):
         mesh = self._object["static_mesh"]
         return [material for material, _ in mesh["static_materials"]] if mesh else []
 
+    @method(returns="Vector, Vector")
+    def get_local_bounds(self) -> object:
+        return bounds.local_box(self._object) or (maths.ZERO, maths.ZERO)
+
     @method("StaticMesh", "bool")
     def set_static_mesh(self, new_mesh: UObject | None) -> bool:
         changed = new_mesh is not self._object["static_mesh"]
@@ -180,6 +206,10 @@ class BrushComponent(PrimitiveComponent, defaults={"mobility": "STATIC"}): ...
 
 
 class ShapeComponent(PrimitiveComponent, abstract=True): ...
+
+
+class BoxComponent(ShapeComponent):
+    box_extent = Property("Vector", (32.0, 32.0, 32.0))
 
 
 class CapsuleComponent(ShapeComponent, defaults={"mobility": "STATIC"}):

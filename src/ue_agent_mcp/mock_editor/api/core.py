@@ -53,6 +53,9 @@ class Subsystem(Object): ...
 class DynamicSubsystem(Subsystem): ...
 
 
+class EngineSubsystem(DynamicSubsystem): ...
+
+
 class EditorSubsystem(DynamicSubsystem, module="EditorSubsystem"): ...
 
 
@@ -150,6 +153,14 @@ def get_editor_subsystem(subsystem: object) -> Any:
     if "EditorSubsystem" not in utype.lineage:
         raise TypeError(f"Cannot nativize '{utype.name}' as 'Class' (allowed Class type: 'EditorSubsystem')")
     return None if engine.loop.halted else wrap(engine.memory.singleton(utype.name))  # it makes a reflected call
+
+
+@export
+def get_engine_subsystem(subsystem: object) -> Any:
+    engine, utype = enter("get_engine_subsystem"), class_of(subsystem)
+    if "EngineSubsystem" not in utype.lineage:
+        raise TypeError(f"Cannot nativize '{utype.name}' as 'Class' (allowed Class type: 'EngineSubsystem')")
+    return None if engine.loop.halted else wrap(engine.memory.singleton(utype.name))
 
 
 @export

@@ -10,7 +10,7 @@ from ..engine.maths import Pose, Quad, Triple
 from ..engine.objects import kind_of
 from ..engine.records import guid_text
 from .bases import StructBase
-from .convert import from_python
+from .convert import from_python, to_python
 from .declare import Property, internal, method
 
 
@@ -111,6 +111,10 @@ class Transform(StructBase, module="CoreUObject"):
     def transform_location(self, location: Triple) -> Triple:
         return maths.compose(Pose(location), Pose(*self._value)).location
 
+    @method("Vector", "Vector")
+    def inverse_transform_location(self, location: Triple) -> Triple:
+        return maths.relative(Pose(location), Pose(*self._value)).location
+
     @method("Transform", "Transform")
     def multiply(self, b: Pose) -> Pose:
         return maths.compose(Pose(*self._value), Pose(*b))
@@ -180,4 +184,20 @@ class SoftObjectPath(StructBase, module="CoreUObject"):
 
 
 class HitResult(StructBase, positional=False):
-    """Nothing in the mock collides, so a hit is always empty."""
+    """It shows no fields. `to_tuple` gives the outputs of the Break Hit Result node, in their order."""
+
+    blocking_hit = internal("bool")
+    initial_overlap = internal("bool")
+    time = internal("float")
+    distance = internal("float")
+    location = internal("Vector")
+    impact_point = internal("Vector")
+    normal = internal("Vector")
+    impact_normal = internal("Vector")
+    phys_mat = internal("Object")
+    hit_actor = internal("Actor")
+    hit_component = internal("PrimitiveComponent")
+
+    def to_tuple(self) -> tuple[object, ...]:
+        fields = self._type.fields.values()
+        return tuple(to_python(field.kind, value) for field, value in zip(fields, self._value, strict=False))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
-from ..engine import commands
+from ..engine import bounds, commands, maths, scene, traces
+from ..engine.maths import Quad, Triple
 from ..engine.objects import UObject, UType
 from .bases import EnumBase
 from .core import BlueprintFunctionLibrary, Object
@@ -42,6 +44,40 @@ class SystemLibrary(BlueprintFunctionLibrary):
     @static("Object", "bool")
     def is_valid(cls, object: UObject | None) -> bool:
         return object is not None and not object.garbage
+
+    @static("SceneComponent", "Vector, Vector, float")
+    def get_component_bounds(cls, component: UObject | None) -> object:
+        pose, local = scene.world_pose(component), bounds.local_box(component) if component else None
+        box = bounds.around(local.corners(pose) if local else [pose.location])
+        assert box
+        return box.centre, box.extent, math.hypot(*box.extent)
+
+    @static(
+        "Object, Vector, Vector, TraceTypeQuery, bool, Array[Actor], DrawDebugTrace, bool, LinearColor, LinearColor, "
+        "float",
+        "Optional[HitResult]",
+    )
+    def line_trace_single(
+        cls,
+        world_context_object: UObject | None,
+        start: Triple,
+        end: Triple,
+        trace_channel: str,
+        trace_complex: bool,
+        actors_to_ignore: tuple[UObject | None, ...],
+        draw_debug_type: str,
+        ignore_self: bool = True,
+        trace_color: Quad = (1.0, 0.0, 0.0, 1.0),
+        trace_hit_color: Quad = (0.0, 1.0, 0.0, 1.0),
+        draw_time: float = 5.0,
+    ) -> object:
+        ignored = set(actors_to_ignore)
+        actors = [actor for actor in running().actors.all() if actor not in ignored] if world_context_object else []
+        if (hit := traces.first_hit(actors, start, end, trace_complex)) is None:
+            return None
+        at = maths.add(start, maths.times(maths.subtract(end, start), (hit.time, hit.time, hit.time)))
+        place = (hit.time, math.dist(start, at), at, at, hit.normal, hit.normal)
+        return True, hit.started_inside, *place, None, hit.component.outer, hit.component
 
     @static(returns="str")
     def get_engine_version(cls) -> str:

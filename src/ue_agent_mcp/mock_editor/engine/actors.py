@@ -77,7 +77,7 @@ class Actors:
         for actor in actors:
             for part in actor.tree():
                 undo.modify(part)
-                for child in scene.children_of(part):
+                for child in (child for child in scene.children_of(part) if child.outer is not actor):
                     undo.modify(child)
                     scene.reparent(child, None, "None", scene.KEEP_WORLD)
             for part in actor.tree():

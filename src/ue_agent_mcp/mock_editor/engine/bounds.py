@@ -45,6 +45,8 @@ def local_box(component: UObject) -> Box | None:
         return mesh_box(mesh) if mesh and not mesh.garbage else None
     if component.is_a("BrushComponent"):
         extent = (100.0, 100.0, 100.0)
+    elif component.is_a("BoxComponent"):
+        extent = component["box_extent"]
     elif component.is_a("CapsuleComponent"):
         extent = (component["capsule_radius"], component["capsule_radius"], component["capsule_half_height"])
     else:

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from . import scene
-from .objects import TYPES, UObject
+from .objects import TYPES, UObject, construct
 from .text import export_field, import_text
 
 if TYPE_CHECKING:
     from .core import Engine
 
 _ACTOR = r"Begin Actor Class=/Script/\w+\.(\w+) Name=(\S+) ExportPath=\"[^']*'(.*)'\""
-_COMPONENT = r'Begin Object Name="(.*)"'
+_COMPONENT = r'Begin Object Class=/Script/\w+\.(\w+) Name="(.*)"'
 
 
 def copy(actors: Iterable[UObject]) -> str:
@@ -22,8 +22,9 @@ def copy(actors: Iterable[UObject]) -> str:
     for actor in actors:
         kind = actor.type.path
         lines.append(f"      Begin Actor Class={kind} Name={actor.name} ExportPath=\"{kind}'{actor.path}'\"")
-        for component in (inner for inner in actor.inners.values() if not inner.transient):
-            lines += [f'         Begin Object Name="{component.name}"', *_values(component, 12), "         End Object"]
+        for component in (inner for inner in actor.inners.values() if not (inner.transient or inner.garbage)):
+            begin = f'         Begin Object Class={component.type.path} Name="{component.name}"'
+            lines += [begin, *_values(component, 12), "         End Object"]
         lines += [*_values(actor, 9), "      End Actor"]
     return "\n".join([*lines, "   End Level", "End Map", "End ElementGroup", ""])
 
@@ -45,7 +46,9 @@ def paste(engine: Engine, text: str, keep_outside_parent: bool) -> list[UObject]
         if (begun := re.fullmatch(_ACTOR, line)) and begun[1] in TYPES:
             actor = target = copies[begun[3]] = engine.actors.create(TYPES[begun[1]], begun[2])
         elif actor and (begun := re.fullmatch(_COMPONENT, line)):
-            target = actor.inners.get(begun[1].lower())
+            if (target := actor.inners.get(begun[2].lower())) is None:
+                target = construct(TYPES[begun[1]], begun[2], actor)
+                engine.undo.record_birth(target)
         elif line == "End Object":
             target = actor
         elif line == "End Actor":

@@ -82,6 +82,12 @@ class UObject:
         for inner in self.inners.values():
             yield from inner.tree()
 
+    def rename(self, name: str) -> None:
+        self.leave_outer()
+        self.name = name
+        if self.outer is not None:
+            self.outer.inners[name.lower()] = self
+
     def leave_outer(self) -> None:
         if self.outer is not None and self.outer.inners.get(self.name.lower()) is self:
             del self.outer.inners[self.name.lower()]

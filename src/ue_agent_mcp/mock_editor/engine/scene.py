@@ -6,9 +6,9 @@ from .objects import UObject
 
 
 def parent_of(component: UObject) -> UObject | None:
-    """A root hangs on what it was attached to; any other component hangs on its actor's root."""
+    """A root hangs on what it was attached to; any other component hangs on its actor's root by default."""
     root: UObject | None = component.outer.values.get("root_component") if component.outer else None
-    parent: UObject | None = component["attach_parent"] if root in (component, None) else root
+    parent: UObject | None = component["attach_parent"] or (None if root is component else root)
     return None if parent is None or parent.garbage else parent
 
 
@@ -25,7 +25,13 @@ def world_pose(component: UObject | None) -> Pose:
     if component is None:
         return Pose()
     parent = parent_of(component)
-    return maths.compose(relative_pose(component), world_pose(parent)) if parent else relative_pose(component)
+    own = relative_pose(component)
+    return _unless_absolute(component, maths.compose(own, world_pose(parent)), own) if parent else own
+
+
+def _unless_absolute(component: UObject, converted: Pose, given: Pose) -> Pose:
+    """A part of the transform that is marked absolute is the same in the world and relative to the parent."""
+    return converted._replace(**{part: getattr(given, part) for part in Pose._fields if component[f"absolute_{part}"]})
 
 
 def place_relative(
@@ -45,7 +51,7 @@ def place(
     """Set the given parts of the world transform."""
     pose = Pose(location or maths.ZERO, rotation or maths.NO_ROTATION, scale or maths.ONE)
     if parent := parent_of(component):
-        pose = maths.relative(pose, world_pose(parent))
+        pose = _unless_absolute(component, maths.relative(pose, world_pose(parent)), pose)
     place_relative(component, location and pose.location, rotation and pose.rotation, scale and pose.scale)
 
 

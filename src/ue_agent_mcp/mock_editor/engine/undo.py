@@ -17,6 +17,7 @@ class Step:
         self.title = title
         self.objects: dict[UObject, tuple[dict[str, Any], bool]] = {}  # values and garbage flag, on the other side
         self.packages: dict[Package, tuple[bool, int]] = {}  # dirty flag and count of saves, on the other side
+        self.names: list[tuple[UObject, str]] = []  # on the other side, in the order in which they were changed
 
     def holds(self) -> Iterator[UObject]:
         for recorded, (values, _) in self.objects.items():
@@ -35,6 +36,10 @@ class Step:
             self.objects[recorded] = (recorded.values, recorded.garbage)
             recorded.values, recorded.garbage = values, garbage
             recorded.collected = recorded.collected and garbage
+        renamed, self.names = self.names, []
+        for recorded, name in reversed(renamed):
+            self.names.append((recorded, recorded.name))
+            recorded.rename(name)
         for package, (dirty, saves) in self.packages.items():
             self.packages[package] = (package.dirty, package.saves)
             package.dirty = (dirty or saves != package.saves) and not package.transient
@@ -98,6 +103,11 @@ class UndoBuffer:
         if root := target.values.get("root_component"):
             self.modify(root, mark_dirty)
         return step is not None
+
+    def rename(self, target: UObject, name: str) -> None:
+        if self.modify(target) and self._open is not None:
+            self._open.names.append((target, target.name))
+        target.rename(name)
 
     def record_birth(self, actor: UObject) -> None:
         """Record a new actor as having been garbage, which is what undoing its creation makes it."""

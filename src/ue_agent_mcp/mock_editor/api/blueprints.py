@@ -1,0 +1,9 @@
+"""Blueprint assets."""
+
+from .core import Object
+
+
+class BlueprintCore(Object): ...
+
+
+class Blueprint(BlueprintCore): ...
