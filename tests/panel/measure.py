@@ -15,9 +15,20 @@ def seconds(action):
     return time.perf_counter() - began
 
 
+def processor_seconds(editor, clock, action):
+    """The editor's own, which other load on the computer hardly changes."""
+    read = f"import time; result = time.{clock}()"
+    began = editor.python(read)
+    action()
+    return editor.python(read) - began
+
+
 def on_the_game_thread(editor, **params):
-    job = editor.ok("start_job", command="get_activity", params=params)["job_id"]
-    return editor.ok("get_job", job_id=job, wait_seconds=30)["seconds"]
+    return processor_seconds(editor, "thread_time", lambda: editor.ok("get_activity", **params))
+
+
+def in_a_quiet_second(editor):
+    return [processor_seconds(editor, "process_time", lambda: time.sleep(5)) / 5 for _ in range(3)]
 
 
 def report(what, samples):
@@ -44,8 +55,9 @@ def main(steps):
 
         report("Game thread, one page", [on_the_game_thread(editor) for _ in range(20)])
         report("Game thread, a search", [on_the_game_thread(editor, target="Filler_7") for _ in range(20)])
-        report("Status", [seconds(lambda: panel.get("status")) for _ in range(20)])
+        report("The editor's processor time a second, with no page", in_a_quiet_second(editor))
         report("Opening the page", [reloaded() for _ in range(5)])
+        report("The editor's processor time a second, with the page open", in_a_quiet_second(editor))
         report("Turning a page", [seconds(turn) for _ in range(10)])
         page.click("Roll back Long")
         report("Previewing the rollback", [seconds(lambda: page.shows("dialog", "This takes back"))])

@@ -240,11 +240,15 @@ def test_it_outlasts_a_crash_and_says_when_it_is_locked_or_stopped(mock_editor, 
         page.open(second.url).shows("#state", "Editor ready")
 
 
-def test_a_job_shows_its_seconds_or_its_share(mock_editor, page):
+def test_a_job_shows_its_seconds_or_its_share_and_a_queued_one_can_be_cancelled(mock_editor, page):
     mock_editor.set(build_seconds=3600)
     mock_editor.ok("start_job", command="build_navigation")
     page.shows("#jobs", " s")
     assert page.all("#jobs progress:indeterminate")
+    queued = mock_editor.ok("start_job", command="save_level")["job_id"]
+    page.click("Cancel Save level")
+    page.shows("#toast", "Cancelled")
+    assert mock_editor.ok("get_job", job_id=queued)["status"] == "cancelled"
     mock_editor.kill()
     page.shows("#state", "Editor closed")
     job = {"job_id": "a", "title": "Import", "who": "cli", "status": "running", "seconds": 65}

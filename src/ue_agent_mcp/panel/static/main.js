@@ -53,7 +53,7 @@ function showStatus() {
 function showFailure({ code, message }) {
   const [name, text] = {
     no_key: ["Locked", `This page does not have the panel's key. ${REOPEN}`],
-    no_panel: ["Panel stopped", `The panel's program has stopped, so this page is out of date. ${REOPEN}`],
+    no_panel: ["Panel stopped", `The panel's program has stopped. ${REOPEN}`],
   }[code] ?? ["Cannot reach the editor", message];
   document.title = "Agent panel";
   showState("offline", name, [{ key: "plain", text }]);
