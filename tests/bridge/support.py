@@ -37,7 +37,7 @@ BOTH_WAYS = {"default": {}, "flipped": {"engine": "5.8", "switches": FLIPPED}}
 # No frame runs while these are answered, so that a test decides when a queued job starts.
 _ANSWERED_BETWEEN_FRAMES = ("start_job", "cancel_job", "list_jobs", "get_editor_state")
 
-_PRELUDE = """
+PRELUDE = """
 actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
 assets = unreal.get_editor_subsystem(unreal.EditorAssetSubsystem)
 levels = unreal.get_editor_subsystem(unreal.LevelEditorSubsystem)
@@ -63,7 +63,7 @@ class Person:
         self._editor = editor
 
     def run(self, code):
-        return self._editor.python(_PRELUDE + textwrap.dedent(code))
+        return self._editor.python(PRELUDE + textwrap.dedent(code))
 
     def edit(self, code, title="Person"):
         """Runs the code as one undo step."""

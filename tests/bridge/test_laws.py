@@ -201,7 +201,7 @@ def test_a_dry_run_changes_nothing_and_predicts_the_real_run(benches, options, c
     real = trial.ok(expected_revision=revision)
     (foreseen, report), (made, real_report) = _foreseeable(preview), _foreseeable(real)
     assert report == real_report
-    if any(result.get("unchecked") for result in preview.get("results", ())):
+    if any(result.get("unchecked") for result in preview.get("results", [preview])):
         made = [change for change in made if change in foreseen]
     assert foreseen == made
 

@@ -42,7 +42,10 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         # These editors must not be listed among the developer's own.
         os.environ["UE_AGENT_HOME"] = home
-        with ProcessPoolExecutor(options.processes, multiprocessing.get_context("spawn")) as pool:
+        # A process grows with each editor that it has run.
+        with ProcessPoolExecutor(
+            options.processes, multiprocessing.get_context("spawn"), max_tasks_per_child=8
+        ) as pool:
             for counts, kinds in pool.map(partial(_explore, most_shown=options.show), seeds):
                 reached += counts
                 failed += kinds

@@ -40,6 +40,8 @@ class AddActor(Change):
                 f"{self.label} belongs in {self.sublevel}, which is not the current sublevel.",
                 "Ask the person to make it current in the Levels window, then try again.",
             )
+        if not (self.text or self.source):
+            raise Refusal("not_found", f"No copy of {self.label} was kept.", "A checkpoint may hold it.")
         if not self.text:
             spawning.check(self.source)
 
@@ -90,22 +92,24 @@ class RemoveActor(Change):
     placement: dict[str, Any] = field(default_factory=dict)
     portrait: str = ""
 
+    def with_copy_of(self, actor: unreal.Actor) -> Self:
+        # Text rounds numbers, and pasting may alter the label.
+        placement = {"label": actor.get_actor_label(), "folder": actors.folder_of(actor)}
+        if actor.root_component is not None:
+            placement |= {p: slots.read(actor, slots.transform_slot(actor, p)) for p in slots.TRANSFORM_PROPERTIES}
+        return replace(
+            self,
+            **subject_of(actor),
+            text=clipboard.copy(actor),
+            sublevel=actors.sublevel_of(actor),
+            placement=placement,
+            portrait=portraits.of(actor),
+        )
+
     def apply(self, store: Store) -> Self:
         actor = require_thing(self)
         assert isinstance(actor, unreal.Actor)
-        recorded = replace(self, **subject_of(actor))
-        if self.keeps_copy:
-            # Text rounds numbers, and pasting may alter the label.
-            placement = {"label": recorded.label, "folder": actors.folder_of(actor)}
-            if actor.root_component is not None:
-                placement |= {p: slots.read(actor, slots.transform_slot(actor, p)) for p in slots.TRANSFORM_PROPERTIES}
-            recorded = replace(
-                recorded,
-                text=clipboard.copy(actor),
-                sublevel=actors.sublevel_of(actor),
-                placement=placement,
-                portrait=portraits.of(actor),
-            )
+        recorded = self.with_copy_of(actor) if self.keeps_copy else replace(self, **subject_of(actor))
         editor.subsystem(unreal.EditorActorSubsystem).destroy_actor(actor)
         if unreal.SystemLibrary.is_valid(actor):
             raise engine_error(f"The editor did not delete {self.label}.")

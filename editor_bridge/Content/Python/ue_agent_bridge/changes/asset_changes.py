@@ -55,6 +55,8 @@ class AddAsset(Change):
 
     def check(self, store: Store) -> None:
         assets.require_free(self.thing)
+        if not (self.maker or self.parent or self.copy_of or self.trash_item):
+            raise Refusal("unsupported", f"A script made {self.thing}.", "Use restore_from_trash, or run it again.")
         if self.trash_item:
             self._trashed(store)
             source_control.require_reachable(self.thing)
@@ -77,6 +79,10 @@ class AddAsset(Change):
             asset = operations.named(self.maker)(self.thing, **self.recipe)
         else:
             asset = self._duplicate() if self.copy_of else self._create_instance()
+        return self.claiming(asset)
+
+    def claiming(self, asset: unreal.Object) -> Self:
+        """Marks a new asset as this change's own."""
         origin = self.origin or uuid.uuid4().hex
         _library().set_metadata_tag(asset, unreal.Name(_ORIGIN_TAG), origin)
         return replace(self, origin=origin, portrait=portraits.of(asset))

@@ -44,6 +44,9 @@ class EditPackage(Change):
     def portrait_shift(self) -> int:
         return int(self.shift, 16)
 
+    def check(self, store: Store) -> None:
+        operations.named(self.operation)
+
     def prepare(self, store: Store) -> Self:
         return replace(self, path_then=self.thing, portrait=portraits.of(require_thing(self)))
 

@@ -46,7 +46,7 @@ def checkpoint_if_due(context: Context) -> None:
 
 
 def check(context: Context, plan: Plan) -> None:
-    _count(context, plan.changes)
+    count(context, plan.changes)
     context.locks.require_none(plan.changes, plan.unlocks)
     context.history.sightings.require_no_conflict(context.agent, plan.changes, context.written)
     _require_only_agents_edits(context, plan.changes)
@@ -68,7 +68,7 @@ def _require_only_agents_edits(context: Context, changes: Sequence[Change]) -> N
             )
 
 
-def _count(context: Context, changes: Sequence[Change]) -> None:
+def count(context: Context, changes: Sequence[Change]) -> None:
     context.actors_changed.update(
         change.thing or object() for change in changes if change.level and not change.incidental
     )

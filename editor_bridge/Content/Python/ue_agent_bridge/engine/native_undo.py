@@ -5,7 +5,8 @@ always names the newest of our steps that is applied.
 """
 
 import itertools
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import unreal
 
@@ -76,6 +77,12 @@ class NativeUndo:
     def begin(self, title: str, name: str) -> None:
         self._begin(title)
         self._sentinel.set_editor_property(_FIELD, name)
+
+    def close_nested_steps(self) -> None:
+        """A script may begin steps inside ours and not end them, which would swallow the person's later work."""
+        depth = unreal.SystemLibrary.begin_transaction(_CONTEXT, unreal.Text("Agent"), None)
+        for _ in range(max(depth, 1)):
+            editor.insist(unreal.SystemLibrary.end_transaction)
 
     def commit(self, name: str) -> bool:
         """Ends the step, and says whether the editor kept it."""
@@ -154,6 +161,16 @@ class NativeUndo:
                     raise engine_error("The editor refused to undo.", made_no_changes=False)
                 return done
         return count
+
+    @contextmanager
+    def top_step_undone(self) -> Iterator[None]:
+        """For a look at what the step just committed has recorded."""
+        if not self._undo_own(self.order[self.applied]):
+            raise engine_error("The editor refused to undo.")
+        try:
+            yield
+        finally:
+            self.redo_own_steps(1)
 
     def redo_own_steps(self, count: int) -> None:
         """Redoes steps that `undo_own_steps` has just undone."""

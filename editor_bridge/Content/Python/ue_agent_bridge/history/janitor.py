@@ -12,7 +12,7 @@ from ..storage.store import Store
 from .journal import Journal
 
 KEEP_SECONDS = 30 * 24 * 3600
-KEEP_NEWEST = {"before": 5, "during": 3, "safety": 5}
+KEEP_NEWEST = {"before": 5, "during": 3, "safety": 5, "script": 5}
 
 
 class Janitor:

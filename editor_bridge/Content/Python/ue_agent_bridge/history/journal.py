@@ -13,7 +13,7 @@ from ..engine.packages import Signature
 from ..errors import Refusal
 from ..storage.checkpoints import PackageCopy
 from ..storage.logbook import Entry, Logbook, read_segment
-from .records import PERSON_NAME, OpenFile, Record, Session, Step
+from .records import PERSON_NAME, OpenFile, Record, Session, Step, restored_pairs
 
 FORMAT = 1
 
@@ -260,7 +260,8 @@ class Journal:
         """Records name assets where they are now, except those of an earlier asset that had the same path."""
         portraits.first_paths[destination] = portraits.first_paths.get(source, source)
         own = self.by_thing[source]
-        removals = [record for record in own if isinstance(record.change, RemoveAsset) and record.live]
+        restored = restored_pairs(record for record in own if record.live)
+        removals = [r for r in own if isinstance(r.change, RemoveAsset) and r.live and r not in restored]
         since = removals[-1].order if removals else (0, 0)
         for record in self.records.values():
             if record.order > since:

@@ -11,7 +11,7 @@ from ..engine import assets, partition, parts, portraits, references
 from ..errors import Refusal
 from ..guards import checkout
 from ..storage.store import Store
-from .records import Record
+from .records import Record, restored_pairs
 from .snapshots import portrait_shift
 from .value_chains import Chain, judge_chain, missing, value_of
 from .verdict import Left, Outcome, Verdict
@@ -135,7 +135,9 @@ class Judge:
         if life.removal and thing is None and not is_unloaded:
             self._judge_removal(life, life.removal)
         elif (
-            life.removal and isinstance(life.removal.change, RemoveAsset) and not self._is_restored(life.removal.change)
+            life.removal
+            and isinstance(life.removal.change, RemoveAsset)
+            and life.removal not in restored_pairs(self._live(life.name))
         ):
             self._leave(life, _PATH_TAKEN)
         elif thing is None and not is_unloaded:
@@ -176,10 +178,6 @@ class Judge:
     def _live(self, name: str) -> list[Record]:
         return [record for record in self._journal.by_thing[name] if record.live and record.is_work]
 
-    def _is_restored(self, removal: RemoveAsset) -> bool:
-        changes = (record.change for record in self._live(removal.thing))
-        return any(isinstance(change, AddAsset) and change.trash_item == removal.trash_item for change in changes)
-
     def _why_gone(self, life: _Life) -> Left:
         later = [r for r in self._live(life.name) if isinstance(r.change, RemoveActor | RemoveAsset)]
         if later:
@@ -204,6 +202,8 @@ class Judge:
         if isinstance(change, AddAsset) and not change.is_own(thing):
             return Left(Outcome.UNRESOLVED, "The asset at this path is not the one that the agent made.")
         later = [r for r in self._live(life.name) if r.order > creation.order and r not in self._wanted]
+        restored = restored_pairs(later)
+        later = [record for record in later if record not in restored]
         if staying := [record for record in later if not record.handed_over]:
             reason = f"Step {staying[-1].step.number} changed it since. Take that step back first."
             return Left(Outcome.UNRESOLVED, reason, still_shows=True)
@@ -245,13 +245,13 @@ class Judge:
                     wanted.intersection(live), Left(Outcome.UNRESOLVED, refusal.message)
                 )
                 continue
-            self._chains[life.name, slot] = judge_chain(live, wanted, current, self._force, self._is_another)
+            self._chains[life.name, slot] = judge_chain(live, wanted, current, self._force, self._was_absent)
 
-    def _is_another(self, path: str) -> bool:
-        """Whether an agent made an asset at this path, and another stands there now."""
-        made = [r.change for r in self._journal.by_thing[path] if isinstance(r.change, AddAsset)]
-        asset = find_thing(path) if made else None
-        return asset is not None and not all(change.is_own(asset) for change in made)
+    def _was_absent(self, path: str) -> bool:
+        """Whether the asset that an agent made at this path was lost or removed, whatever stands there now."""
+        records, asset = self._journal.by_thing[path], find_thing(path)
+        made = [(record, record.change) for record in records if isinstance(record.change, AddAsset)]
+        return asset is not None and not all(record.live and change.is_own(asset) for record, change in made)
 
     def _drop_dangling_values(self) -> None:
         for chain in self._chains.values():

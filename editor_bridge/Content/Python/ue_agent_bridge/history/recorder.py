@@ -2,7 +2,7 @@
 
 import gc
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby
@@ -34,6 +34,7 @@ class OpenStep:
         self._position = self._undo.order[self._undo.applied]
         self._attempted: list[Change] = []
         self._touched: set[str] = set()
+        self._written_by_script: set[str] = set()
         self._selection = ExitStack()
         self._keeping_selection = False
         self._began = self._in_undo_step = False
@@ -51,11 +52,7 @@ class OpenStep:
         With `refused`, an undoable change that the editor turns down outright is added to it, and the rest go on.
         """
         self.checkouts.claim(changes)
-        self._copy_for_checkpoints(changes)
-        for change in changes:
-            if not self._touched.issuperset(change.packages):
-                self._watcher.before_change(change, self._position)
-                self._touched.update(change.packages)
+        self.expect(changes)
         first = len(self.recorded)
         for undoable, run in groupby(changes, key=lambda change: change.undoable):
             if undoable:
@@ -66,15 +63,35 @@ class OpenStep:
         self._copy_for_checkpoints(self.recorded[first:])
         return self.recorded[first:]
 
+    def expect(self, changes: Sequence[Change]) -> None:
+        """Notes how their packages stand before they are touched."""
+        self._copy_for_checkpoints(changes)
+        for change in changes:
+            if not self._touched.issuperset(change.packages):
+                self._watcher.before_change(change, self._position)
+                self._touched.update(change.packages)
+
+    def adopt(self, changes: Sequence[Change], written: Collection[str]) -> None:
+        """Records what a script has already done, so that it is committed or taken back like any change."""
+        self._attempted += changes
+        self._written_by_script.update(written)
+        for change in changes:
+            self._watcher.track(change.package, change)
+        self._record(changes)
+        self._copy_for_checkpoints(changes)
+
     def _copy_for_checkpoints(self, changes: Sequence[Change]) -> None:
         untouched = {package for change in changes for package in change.packages} - self._touched
         checkpoints.copy_on_first_touch(untouched, self._journal, self._store)
 
-    def _apply_undoable(self, changes: list[Change], refused: list[tuple[Change, Refusal]] | None) -> None:
+    def begin_undo_step(self) -> None:
         if not self._in_undo_step:
             assert not self._began, "a step's undoable changes must be next to each other"
             self._began = self._in_undo_step = True
             self._undo.begin(title_of(self._command), str(self._number))
+
+    def _apply_undoable(self, changes: list[Change], refused: list[tuple[Change, Refusal]] | None) -> None:
+        self.begin_undo_step()
         if not self._keeping_selection and any(change.disturbs_selection for change in changes):
             self._selection.enter_context(actors.selection_kept())
             self._keeping_selection = True
@@ -98,7 +115,7 @@ class OpenStep:
                     refused.append((change, refusal.with_traceback(None)))
 
     def _apply_outside(self, changes: list[Change]) -> None:
-        self._end_undo_step()
+        self.end_undo_step()
         # A snapshot must show what the changes before it have done.
         for is_edit, run in groupby(changes, key=lambda change: isinstance(change, EditPackage)):
             if is_edit:
@@ -136,7 +153,7 @@ class OpenStep:
                 self.recorded.append(change)
                 self._watcher.after_change(change, self._position)
 
-    def _end_undo_step(self) -> None:
+    def end_undo_step(self) -> None:
         if self._in_undo_step:
             self._selection.close()
             self._undo.commit(str(self._number))
@@ -155,10 +172,10 @@ class OpenStep:
 
     def _written(self) -> set[str]:
         writers = (change for change in self._attempted if change.writes_files or isinstance(change, EditPackage))
-        return {package for change in writers for package in change.packages}
+        return self._written_by_script.union(*(change.packages for change in writers))
 
     def commit(self) -> None:
-        self._end_undo_step()
+        self.end_undo_step()
         if self.recorded:
             self._journal.revision += 1
             self._journal.write(self._entry(self.recorded))
@@ -208,7 +225,7 @@ class OpenStep:
             self.commit()
 
     def look_again(self) -> None:
-        if self._attempted:
+        if self._attempted or self._began:
             self._watcher.look_after_command(self._written())
         self.checkouts.conclude()
 

@@ -1,8 +1,9 @@
 """What the journal knows of each session, step and change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..changes import Change, RestorePackages, SavePackages
+from ..changes import AddAsset, Change, RemoveAsset, RestorePackages, SavePackages
 
 NOTHING = "-"
 """In `Change.reverts`: the change serves a revert, but takes back no record itself."""
@@ -90,3 +91,16 @@ class Record:
     @property
     def on_disk(self) -> bool:
         return self.in_file and not self.masked and not any(other.in_file for other in self.reverted_by)
+
+
+def restored_pairs(records: Iterable[Record]) -> list[Record]:
+    """Each live delete, with the restore of the same item from the trash. Together they change nothing."""
+    deleted: dict[str, Record] = {}
+    paired = []
+    for record in records:
+        change = record.change
+        if isinstance(change, RemoveAsset):
+            deleted[change.trash_item] = record
+        elif isinstance(change, AddAsset) and change.trash_item in deleted:
+            paired += [record, deleted.pop(change.trash_item)]
+    return paired

@@ -18,7 +18,7 @@ from .journal import step_entry
 from .judge import Judge
 from .locked import locked_records
 from .recorder import open_step
-from .records import NOTHING, Record
+from .records import NOTHING, Record, restored_pairs
 from .rewind import Rewind
 from .route import Route, plan_route
 from .snapshots import SnapshotPlan, plan_snapshots
@@ -46,7 +46,9 @@ class Revert:
         self._force = force
         self._wanted = sorted(wanted, key=lambda record: record.order)
         self._were_live = [record for record in self._wanted if record.live]
-        self._left: dict[Record, Left] = _cancelled_restores(self._were_live)
+        self._left: dict[Record, Left] = dict.fromkeys(
+            restored_pairs(self._were_live), Left(Outcome.CANCELLED, still_shows=True)
+        )
         self._ignored = set(self._left)
         self._unsaved_levels = packages.dirty_levels()
         self._maybe_theirs = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
@@ -433,16 +435,3 @@ class Revert:
 
 def _is_deleted_actor(record: Record) -> bool:
     return isinstance(record.change, RemoveActor)
-
-
-def _cancelled_restores(records: Sequence[Record]) -> dict[Record, Left]:
-    """A delete and the restore of the same item from the trash leave nothing to take back."""
-    deleted: dict[str, Record] = {}
-    cancelled = []
-    for record in records:
-        change = record.change
-        if isinstance(change, RemoveAsset):
-            deleted[change.trash_item] = record
-        elif isinstance(change, AddAsset) and change.trash_item in deleted:
-            cancelled += [record, deleted.pop(change.trash_item)]
-    return dict.fromkeys(cancelled, Left(Outcome.CANCELLED, still_shows=True))

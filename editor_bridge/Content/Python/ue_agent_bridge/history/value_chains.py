@@ -35,7 +35,7 @@ def missing(names: Collection[str]) -> list[str]:
 
 
 def judge_chain(
-    live: Sequence[Record], wanted: Collection[Record], current: Any, force: bool, is_another: Callable[[str], bool]
+    live: Sequence[Record], wanted: Collection[Record], current: Any, force: bool, was_absent: Callable[[str], bool]
 ) -> Chain:
     """`live` is every live write to the slot, newest first, and `wanted` those that are to be taken back."""
     chain = Chain()
@@ -48,7 +48,7 @@ def judge_chain(
             break
         # What the person wrote also blocks every older write, even one that wrote the same value.
         if not (force or plain.same(value, value_of(record).after)):
-            chain.left = _first_speaks(rest, _overwritten(rest, value, is_another)) if rest else {}
+            chain.left = _first_speaks(rest, _overwritten(rest, value, was_absent)) if rest else {}
             break
         chain.taken.append(record)
         value = value_of(record).before
@@ -62,13 +62,15 @@ def _first_speaks(records: Sequence[Record], left: Left) -> dict[Record, Left]:
     return {record: left if index == 0 else replace(left, reason="") for index, record in enumerate(records)}
 
 
-def _overwritten(blocked: Sequence[Record], value: Any, is_another: Callable[[str], bool]) -> Left:
+def _overwritten(blocked: Sequence[Record], value: Any, was_absent: Callable[[str], bool]) -> Left:
     newest = value_of(blocked[0])
     if plain.same(value, value_of(blocked[-1]).before):
         return Left(Outcome.ALREADY_BACK)
     details = {"agent_value": plain.for_display(newest.after), "current_value": plain.for_display(value)}
-    if gone := missing(newest.needs) or sorted(filter(is_another, newest.needs)):
+    if gone := missing(newest.needs):
         return Left(Outcome.UNRESOLVED, f"The agent pointed it at {gone[0]}, which no longer exists.", details)
+    if not newest.references(value) - newest.needs and (gone := sorted(filter(was_absent, newest.needs))):
+        return Left(Outcome.UNRESOLVED, f"The agent pointed it at {gone[0]}, which was gone for a time.", details)
     if any(record.unsure or any(other.unsure for other in record.reverted_by) for record in blocked):
         reason = "It is not what the agent last wrote, and its file changed unobserved, so the cause is unknown."
         return Left(Outcome.UNRESOLVED, reason, details)

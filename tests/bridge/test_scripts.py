@@ -1,0 +1,144 @@
+"""run_python: who may, what is journaled, and what a failure leaves."""
+
+import pytest
+
+from bridge.support import M_CRATE, M_UNUSED, MI_CRATE, MI_RED, OTHER, PRELUDE
+from ue_agent_mcp import approvals
+
+LIFT = "actor('Crate').set_actor_location(unreal.Vector(0, 0, 300), False, False)"
+EDITS = {
+    "with modify": f"actor('Crate').modify(); {LIFT}",
+    "without modify": LIFT,
+    "a property": "actor('Lamp').light_component.set_editor_property('intensity', 7)",
+    "a spawn": "actors.spawn_actor_from_class(unreal.PointLight, unreal.Vector()).set_actor_label('New')",
+    "a delete": "actors.destroy_actor(actor('Lamp'))",
+    "a parameter": "unreal.MaterialEditingLibrary.set_material_instance_scalar_parameter_value("
+    f"unreal.load_asset('{MI_CRATE}'), 'Roughness', 0.9)",
+    "a new asset": f"assets.duplicate_asset('{MI_CRATE}', '{MI_RED}'); {LIFT}",
+    "a step left open": f"unreal.SystemLibrary.begin_transaction('x', 'x', None); actor('Crate').modify(); {LIFT}",
+}
+
+
+@pytest.fixture
+def run(bench):
+    bench.configure('run_python = "allow"')
+    bench.ok("begin_agent_session")
+    return lambda code: bench.call("run_python", code=PRELUDE + code)
+
+
+def contents(bench):
+    dump = bench.dump()
+    return dump["state"], dump["disk"]
+
+
+@pytest.mark.parametrize("code", [*EDITS.values(), f"{LIFT}; levels.save_current_level()"], ids=[*EDITS, "a save"])
+def test_a_rollback_covers_it(bench, run, code):
+    before = contents(bench)
+    reply = run(code)
+    assert reply["ok"] and reply["data"]["changes"] and contents(bench) != before
+    assert not bench.person.finds_a_step_open()
+    assert bench.ok("rollback_agent_session")["verdict"] == "pass"
+    assert contents(bench) == before
+
+
+@pytest.mark.parametrize("code", EDITS.values(), ids=EDITS)
+def test_one_that_raises_is_taken_back(bench, run, code):
+    bench.person.dim("Lamp", 3)
+    before = contents(bench)
+    error = run(f"{code}\nprint('so far')\n1 / 0")["error"]
+    assert error["made_no_changes"] and error["output"] == "so far\n"
+    assert error["line"] == (PRELUDE + code).count("\n") + 3 and "1 / 0" in error["traceback"]
+    assert contents(bench) == before
+    assert bench.ok("get_undo_history")["steps"] == []
+
+
+def test_what_ctrl_z_does_not_reach_is_still_rolled_back(bench, run):
+    before = bench.state
+    run(f"{LIFT}\n{EDITS['a property']}")
+    bench.person.ctrl_z()
+    assert bench.state != before
+    bench.ok("rollback_agent_session")
+    assert bench.state == before
+
+
+def test_the_persons_later_work_is_kept_and_a_deleted_child_comes_back_attached(bench, run):
+    bench.person.attach("Lamp", "Floor")
+    run(f"{LIFT}\n{EDITS['a delete']}")
+    bench.person.move("Crate", 1, 2, 3)
+    report = bench.ok("rollback_agent_session")
+    assert [item["target"] for item in report["kept_user_edits"]] == ["Crate"]
+    assert (bench.now.location("Crate"), bench.person.parent_of("Lamp")) == ((1, 2, 3), "Floor")
+
+
+def test_an_asset_that_nobody_could_foresee_goes_back_from_its_file(bench, run):
+    before = contents(bench)
+    run("unreal.load_asset('/Game/Props/M_' + 'Unused').set_editor_property('two_sided', True)")
+    token = bench.refused_cleanly("rollback_agent_session")["confirm_token"]
+    approvals.answer(bench.project, token, approved=True)
+    bench.ok("rollback_agent_session", confirm_token=token)
+    assert contents(bench) == before
+
+
+@pytest.mark.parametrize(
+    "code", [LIFT, "actor('Crate').set_editor_property('tags', [])", "actors.destroy_actor(actor('Crate'))"]
+)
+def test_one_that_touches_a_locked_actor_is_taken_back(bench, run, code):
+    bench.ok("lock_actors", actors=["Crate"])
+    before = contents(bench)
+    assert run(code)["error"]["code"] == "locked"
+    assert contents(bench) == before
+
+
+@pytest.mark.parametrize(
+    ("code", "told"), [(f"assets.delete_asset('{M_UNUSED}')", M_UNUSED), (f"levels.load_level('{OTHER}')", "It left")]
+)
+def test_it_says_what_it_cannot_take_back_and_the_checkpoint_can(bench, run, code, told):
+    bench.person.dim("Lamp", 3)
+    before = bench.state
+    reply = run(code)
+    assert any(told in warning for warning in reply["warnings"])
+    bench.configure('approval = "agent"')
+    restore = {"checkpoint": reply["data"]["checkpoint"]}
+    bench.ok(
+        "restore_checkpoint", **restore, confirm_token=bench.refused("restore_checkpoint", **restore)["confirm_token"]
+    )
+    assert bench.state == before
+
+
+def test_it_keeps_no_engine_object(bench, run):
+    run(f"kept = [unreal.load_asset('{M_UNUSED}').get_package()]; kept.append(kept)\ndef f(): return kept\n1 / 0")
+    bench.ok("delete_assets", assets=[M_UNUSED])
+    assert M_UNUSED not in bench.disk.assets
+
+
+def test_output_is_captured_and_bounded(bench, run):
+    assert run("import sys; print('é'); print('b', file=sys.stderr); sys.exit(0)")["data"]["output"] == "é\nb\n"
+    output = run("for n in range(100_000): print(n)")["data"]["output"]
+    assert output.startswith("0\n1\n") and output.endswith("99999\n") and len(output) < 21_000
+
+
+def test_a_syntax_error_is_refused_before_anyone_is_asked(bench):
+    error = bench.refused_cleanly("run_python", code="x = 1\nif x")
+    assert (error["code"], error["line"]) == ("validation", 2)
+    assert approvals.waiting(bench.project) == []
+
+
+def test_off_means_off(bench):
+    bench.configure('run_python = "off"', 'approval = "agent"')
+    assert bench.refused_cleanly("run_python", code=PRELUDE + LIFT)["code"] == "forbidden"
+
+
+def test_the_person_sees_the_script_and_may_allow_one_agents_scripts_for_the_session(bench):
+    bench.ok("begin_agent_session")
+    token = bench.refused_cleanly("run_python", code=PRELUDE + LIFT)["confirm_token"]
+    (request,) = approvals.waiting(bench.project)
+    assert LIFT in request.loss
+    approvals.answer(bench.project, token, approved=True, for_session=True)
+    bench.ok("run_python", code=PRELUDE + LIFT, confirm_token=token)
+    assert bench.now.location("Crate")[2] == 300
+    assert bench.ok("run_python", code="print(1)")["output"] == "1\n"
+    assert bench.refused("run_python", code="print(1)", agent="other")["code"] == "confirmation_required"
+    assert bench.refused("delete_assets", assets=[M_CRATE], force=True)["code"] == "confirmation_required"
+    bench.ok("end_agent_session")
+    bench.ok("begin_agent_session")
+    assert bench.refused("run_python", code="print(1)")["code"] == "confirmation_required"

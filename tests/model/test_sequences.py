@@ -1,0 +1,117 @@
+"""Sequences that a short run is unlikely to draw. `Play` asserts the oracle's judgement after each action."""
+
+from model.play import Play
+
+
+def test_a_save_that_nobody_saw():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_12x"},
+        )
+        play.agent("save_level")
+        play.restart(False)
+        play.person_spawns("P15x", 15)
+        play.person_saves("all")
+        play.person_edits("assign", "Crate", "/Game/Props/M_Unused", None, True)
+        play.finish()
+
+
+def test_a_move_back_that_leaves_a_closed_level_alone():
+    with Play(engine="5.6", switches={"rename_rewrites_closed_levels": False}) as play:
+        play.agent("open_level", level="/Game/Maps/Other")
+        play.person_edits("assign", "OtherFloor", "/Game/Props/M_Unused", None, True)
+        play.person_saves("all")
+        play.agent("move_asset", asset_path="/Game/Props/M_Unused", destination="/Game/Moved/M_Unused")
+        play.finish()
+
+
+def test_the_persons_attachment_of_a_spawn_that_is_deleted():
+    with Play() as play:
+        play.agent(
+            "batch",
+            commands=[
+                {"command": "set_transform", "params": {"actors": ["Crate"], "location": {"x": 11, "y": 0, "z": 0}}},
+                {
+                    "command": "spawn_actor",
+                    "params": {
+                        "source": "/Engine/BasicShapes/Cube",
+                        "label": "A12x",
+                        "location": {"x": 12, "y": 0, "z": 0},
+                    },
+                },
+                {"command": "delete_actors", "params": {"actors": ["Crate"]}},
+            ],
+        )
+        play.person_edits("attach", "A12x", "Floor")
+        play.agent("delete_actors", actors=["A12x"])
+        play.finish()
+
+
+def test_a_lost_asset_that_the_person_makes_anew():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_11x"},
+        )
+        play.agent("save_level")
+        play.restart(True)
+        play.person_makes_asset("/Game/Props/MI_11x", "p16")
+        play.finish()
+
+
+def test_a_moved_asset_that_the_person_replaces():
+    with Play() as play:
+        play.agent("move_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Moved/MI_Crate")
+        play.person_deletes_asset("/Game/Moved/MI_Crate")
+        play.person_makes_asset("/Game/Moved/MI_Crate", "p13")
+        play.person_saves("/Game/Moved/MI_Crate")
+        play.restart(True)
+        play.finish()
+
+
+def test_a_lost_asset_that_is_recovered():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_11x"},
+        )
+        play.agent("save_level")
+        play.restart(True)
+        play.replay("recover_work")
+        play.finish()
+
+
+def test_a_copy_that_is_moved_deleted_and_restored():
+    with Play() as play:
+        play.agent("duplicate_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Props/MI_11x")
+        play.agent("move_asset", asset_path="/Game/Props/MI_11x", destination="/Game/Moved/MI_11x")
+        play.agent("delete_assets", assets=["/Game/Moved/MI_11x"])
+        play.restore(0)
+        play.finish()
+
+
+def test_a_session_that_undid_an_earlier_ones_asset():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Ground"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_12x"},
+        )
+        play.end_session()
+        play.undo(1)
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_12x", values={"Roughness": 14})
+        play.rollback(0)
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_12x", values={"Roughness": 16})
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_17x", parent="/Game/Props/M_Crate")
+        play.undo(1)
+        play.undo(2)
+        play.finish()
