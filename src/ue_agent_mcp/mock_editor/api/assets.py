@@ -7,8 +7,10 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, ClassVar
 
+from ..engine.asset_facts import tags_of
 from ..engine.assets import is_asset, package_named_by
 from ..engine.files import asset_path as object_path
+from ..engine.importing import Import
 from ..engine.objects import Package, UObject, UType, kind_of, zero
 from .bases import EnumBase
 from .core import BlueprintFunctionLibrary, EditorSubsystem, Interface, Object
@@ -22,6 +24,9 @@ class AssetImportTask(Object, module="UnrealEd"):
     destination_path = writable("str")
     destination_name = writable("str")
     automated = writable("bool")
+    replace_existing = writable("bool")
+    save = writable("bool")
+    imported_object_paths = writable("Array[str]")
 
 
 class Factory(Object, module="UnrealEd", abstract=True):
@@ -47,10 +52,25 @@ class AssetTools(Interface, module="AssetTools"):
         calling_context: str = "None",
     ) -> UObject | None:
         made = factory.type.python._makes if factory else asset_class and asset_class.name
+        if made == "DataAsset" and factory and (chosen := factory["data_asset_class"] or asset_class):
+            made = chosen.name
         if not made or (asset_class and (asset_class.name != made or asset_class.abstract)):
             running().loop.message_box("Message", "The factory does not make assets of that class.")
             return None
         return running().assets.create(f"{package_path.rstrip('/')}/{asset_name}", kind_of(made).type)
+
+    @method("Array[AssetImportTask]")
+    def import_asset_tasks(self, import_tasks: tuple[UObject, ...]) -> None:
+        engine = running()
+        for task in import_tasks:
+            if not task["automated"]:
+                engine.loop.message_box("Import Content", "Choose the options.")
+                continue
+            file = engine.full_path(task["filename"])
+            made = Import(engine, task["destination_path"], task["replace_existing"]).run(file)
+            task["imported_object_paths"] = tuple(asset.path for asset in made)
+            if task["save"]:
+                _save_unattended([asset.package for asset in made])
 
 
 class AssetToolsHelpers(Object, module="AssetTools"):
@@ -166,6 +186,19 @@ class EditorAssetSubsystem(EditorSubsystem, module="UnrealEd"):
     def find_package_referencers_for_asset(self, asset_path: str, load_assets_to_confirm: bool = False) -> list[str]:
         return running().registry.referencers(package_named_by(asset_path))
 
+    @scripted("str", "bool")
+    def delete_directory(self, directory_path: str) -> bool:
+        """The mock has no empty folders, so it only deletes the assets."""
+        return all([_delete(_load(h["package"])) for h in in_folder(directory_path, recursive=True)])  # noqa: C419
+
+    @scripted("str", "Map[Name, str]")
+    def get_tag_values(self, asset_path: str) -> object:
+        return tuple(tags_of(running(), package_named_by(asset_path)).items())
+
+    @scripted("Object", "Map[Name, str]")
+    def get_metadata_tag_values(self, object: UObject | None) -> tuple[tuple[str, str], ...]:
+        return tuple(object.metadata.items()) if object and object.metadata else ()
+
     @scripted("Object, Name", "str")
     def get_metadata_tag(self, object: UObject | None, tag: str) -> str:
         return object.metadata.get(tag, "") if object and object.metadata else ""
@@ -192,6 +225,24 @@ class EditorAssetSubsystem(EditorSubsystem, module="UnrealEd"):
 
 class EditorAssetLibrary(BlueprintFunctionLibrary, module="EditorScriptingUtilities"):
     """The subsystem's functions as class methods."""
+
+    @static("Array[str]")
+    def sync_browser_to_objects(cls, asset_paths: tuple[str, ...]) -> None:
+        engine = running()
+        known = [header["package"] for path in asset_paths if (header := engine.assets.header(package_named_by(path)))]
+        if known and not engine.levels.refuses_in_play():
+            engine.assets.selected = known
+
+
+class EditorUtilityLibrary(BlueprintFunctionLibrary, module="Blutility"):
+    @static(returns="Array[AssetData]")
+    def get_selected_asset_data(cls) -> list[Any]:
+        return [asset_data(header) for header in map(running().assets.header, running().assets.selected) if header]
+
+    @static(returns="Array[str]")
+    def get_selected_path_view_folder_paths(cls) -> list[str]:
+        """As the Content Browser spells them."""
+        return sorted({f"/All{package.rpartition('/')[0]}" for package in running().assets.selected})
 
 
 for _name, _function in vars(EditorAssetSubsystem).items():

@@ -304,7 +304,9 @@ def new_instance(utype: UType, outer: UObject | None, name: str) -> UObject:
     if utype.lineage & {"BlueprintFunctionLibrary", "Subsystem"}:
         engine.log.warning("LogPython", f"DeprecationWarning: {utype.name}: do not create an instance of this class.")
     outer = outer or engine.memory.transient
-    return construct(utype, engine.memory.free_name(utype.name, outer) if name in ("", "None") else name, outer)
+    made = construct(utype, engine.memory.free_name(utype.name, outer) if name in ("", "None") else name, outer)
+    made.transient = getattr(utype.python, "_saved_only_once_added", False)
+    return made
 
 
 class MulticastDelegateBase(_WrapperBase):

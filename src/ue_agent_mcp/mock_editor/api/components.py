@@ -97,10 +97,6 @@ class SceneComponent(ActorComponent):
     def get_attach_socket_name(self) -> object:
         return self._object["attach_socket"]
 
-    @method(returns="Array[Name]")
-    def get_all_socket_names(self) -> list[str]:
-        return []
-
     @method("Name, RelativeTransformSpace", "Transform")
     def get_socket_transform(self, socket_name: str, transform_space: str = "RTS_WORLD") -> Pose:
         """For a socket that does not exist, it is the component's own."""
@@ -121,6 +117,13 @@ class SceneComponent(ActorComponent):
     @method("ComponentMobility")
     def set_mobility(self, new_mobility: str) -> None:
         self._object["mobility"] = new_mobility
+
+    def _socket_names(self) -> list[str]:
+        return []
+
+    @method(returns="Array[Name]")
+    def get_all_socket_names(self) -> list[str]:
+        return self._socket_names()
 
 
 class PrimitiveComponent(SceneComponent, abstract=True):
@@ -183,6 +186,10 @@ class MeshComponent(PrimitiveComponent, abstract=True):
 class StaticMeshComponent(MeshComponent, defaults={"mobility": "STATIC"}):
     static_mesh = Property("StaticMesh")
     forced_lod_model = Property("int32")
+
+    def _socket_names(self) -> list[str]:
+        mesh = self._object["static_mesh"]
+        return [socket["socket_name"] for socket in mesh["sockets"]] if mesh else []
 
     def _materials(self) -> list[UObject | None]:
         mesh = self._object["static_mesh"]

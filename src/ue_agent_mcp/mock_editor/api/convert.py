@@ -134,3 +134,5 @@ def assign(place: Place, field: Field, value: object, notify: str) -> None:
         if field.clamp is not None:
             stored = min(max(stored, field.clamp[0]), field.clamp[1])
     place.set(stored)
+    if notify != "NEVER" and hasattr(place.owner, "_after_edit"):
+        place.owner._after_edit()

@@ -1,12 +1,10 @@
-"""Materials, their instances, and the assets that they are used with."""
+"""Materials and their instances."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..engine import bounds
 from ..engine.maths import Quad
 from ..engine.objects import UObject
 from ..engine.text import to_float32
@@ -98,55 +96,6 @@ class MaterialInstanceConstant(MaterialInstance): ...
 
 
 class MaterialInstanceDynamic(MaterialInstance): ...
-
-
-class StreamableRenderAsset(Object, abstract=True):
-    never_stream = writable("bool", engine_name="NeverStream")
-
-
-class Texture(StreamableRenderAsset, abstract=True):
-    srgb = writable("bool", True, engine_name="SRGB")
-    lod_bias = writable("int32")
-
-
-class Texture2D(Texture): ...
-
-
-class StaticMaterial(StructBase):
-    material_interface = writable("MaterialInterface")
-    material_slot_name = writable("Name")
-
-
-class StaticMesh(StreamableRenderAsset):
-    static_materials = writable("Array[StaticMaterial]")
-    light_map_resolution = Property("int32", 64, attribute="none")
-    allow_cpu_access = Property("bool", attribute="none")
-    lod_group = Property("Name", attribute="none")
-    box_min = internal("Vector", (-50.0, -50.0, -50.0))
-    box_max = internal("Vector", (50.0, 50.0, 50.0))
-
-    @method(returns="Box")
-    def get_bounding_box(self) -> object:
-        return (*bounds.mesh_box(self._object), True)
-
-    @method(returns="BoxSphereBounds")
-    def get_bounds(self) -> object:
-        box = bounds.mesh_box(self._object)
-        return box.centre, box.extent, math.hypot(*box.extent)
-
-    @method("int32", "MaterialInterface")
-    def get_material(self, material_index: int) -> object:
-        slots = self._object["static_materials"]
-        return slots[material_index][0] if 0 <= material_index < len(slots) else None
-
-    @method("int32, MaterialInterface")
-    def set_material(self, material_index: int, new_material: UObject | None) -> None:
-        slots = list(self._object["static_materials"])
-        if 0 <= material_index < len(slots):
-            slots[material_index] = (new_material, slots[material_index][1])
-            with running().undo.step("StaticMesh: Material changed"):
-                running().undo.modify(self._object)
-                self._object["static_materials"] = tuple(slots)
 
 
 def _ancestry(material: UObject | None) -> Iterator[UObject]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from ..engine.asset_facts import is_wanted, tags_of
 from ..engine.files import Header, asset_path
 from ..engine.objects import TYPES, UObject
 from .bases import StructBase
 from .core import Interface, Object
 from .declare import Property, method, running, static
 from .structs import writable
-
-_HARD_REFERENCES = 1  # the option's index. Every reference in the mock is a hard one.
 
 
 class AssetRegistryDependencyOptions(StructBase, module="AssetRegistry"):
@@ -52,6 +51,11 @@ class AssetData(StructBase, module="CoreUObject"):
     def get_asset(self) -> UObject | None:
         running().packages.load(self._value[0])
         return running().memory.find(self._path)
+
+    @method("Name", "Optional[str]")
+    def get_tag_value(self, tag_name: str) -> str | None:
+        tags = tags_of(running(), self._value[0])
+        return next((value for name, value in tags.items() if name.lower() == tag_name.lower()), None)
 
     @method(returns="Class")
     def get_class(self) -> UObject | None:
@@ -106,12 +110,16 @@ class AssetRegistry(Interface, module="AssetRegistry"):
         referencers = running().registry.referencers(package_name)
         if not referencers and running().registry.get(package_name) is None:
             return None
-        return referencers if reference_options[_HARD_REFERENCES] else []
+        soft, hard = reference_options[:2]
+        return [user for user in referencers if is_wanted(running(), user, package_name, soft=soft, hard=hard)]
 
     @method("Name, AssetRegistryDependencyOptions", "Optional[Array[Name]]")
     def get_dependencies(self, package_name: str, dependency_options: tuple[bool, ...]) -> list[str] | None:
         header = running().registry.get(package_name)
-        return None if header is None else list(header["imports"]) if dependency_options[_HARD_REFERENCES] else []
+        if header is None:
+            return None
+        soft, hard = dependency_options[:2]
+        return [used for used in header["imports"] if is_wanted(running(), package_name, used, soft=soft, hard=hard)]
 
     @method(returns="bool")
     def is_loading_assets(self) -> bool:

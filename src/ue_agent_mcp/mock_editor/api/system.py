@@ -174,6 +174,7 @@ class PluginBlueprintLibrary(BlueprintFunctionLibrary):
         """Those whose API the mock has, and the project's own."""
         engine = running()
         built_in = ["EditorScriptingUtilities", "PythonScriptPlugin"] + ["ToolsetRegistry"] * (engine.version >= "5.8")
+        built_in += ["DataValidation", "Interchange"]
         return sorted([*built_in, *(Path(plugin).stem for plugin in engine.project.plugins())])
 
 

@@ -23,6 +23,7 @@ def is_asset(candidate: UObject) -> bool:
 class Assets:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.selected: list[str] = []  # in the Content Browser
 
     def headers(self, only_on_disk: bool = False) -> dict[str, Header]:
         """What the registry lists, by lower-case package name: scanned files, and assets in memory."""

@@ -71,6 +71,8 @@ def record_of(source: UObject, with_external: bool = False) -> Record:
         for inner in source.inners.values()
         if not (inner.garbage or inner.transient) and (with_external or inner.external is None)
     }
+    if not source.is_a("Actor"):  # an asset's own subobjects show only once they hold something
+        inners = {name: inner for name, inner in inners.items() if len(inner) > 1 or name not in source.type.components}
     if inners:
         record["inners"] = inners
     if source.metadata:
