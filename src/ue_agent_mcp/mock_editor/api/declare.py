@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -153,7 +154,7 @@ def method(takes: str = "", returns: str = "", owner: str = "") -> Callable[[Cal
 
     parameters = takes.split(", ") if takes else []
     optional = returns.startswith("Optional[")
-    results = (returns[9:-1] if optional else returns).split(", ") if returns else []
+    results = re.split(r", (?![^\[]*\])", returns[9:-1] if optional else returns) if returns else []
 
     def decorate(body: Callable[..., Any]) -> Any:
         plain = inspect.unwrap(body)

@@ -50,6 +50,8 @@ class Import:
 
     def _asset(self, name: str, type_name: str) -> UObject | None:
         engine, path = self._engine, f"{self._folder}/{re.sub(ILLEGAL_IN_NAMES, '_', name)}"
+        if path in self._made and not self._made[path].is_a(type_name):
+            return self._asset(f"{name}1", type_name)
         existing = engine.packages.load(path)
         asset = existing.content if existing else engine.assets.create(path, TYPES[type_name])
         if existing and path not in self._made and not self._replace_existing:
