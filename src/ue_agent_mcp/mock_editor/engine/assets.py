@@ -114,7 +114,7 @@ class Assets:
         if unfixed or submitted:
             old.content = construct(TYPES["ObjectRedirector"], short_name(old.name), old)
             old.content["destination"] = asset
-            engine.packages.save(old)
+            engine.packages.save_all([old])
         else:
             if old_file:
                 provider.clean_up(old_file)

@@ -65,7 +65,7 @@ def write_package(file: Path, package: str, name: str, record: Record, level: st
             "location": list(roots[0].values()) if roots else [0.0, 0.0, 0.0],
             "spatial": record.get("is_spatially_loaded", True),
         }
-    if record["class"] == "ObjectRedirector":
+    if record["class"] == "ObjectRedirector" and "destination" in record:  # its asset may have been deleted
         header["to"] = record["destination"]["$ref"]
     file.parent.mkdir(parents=True, exist_ok=True)
     temporary = file.with_suffix(".tmp")
