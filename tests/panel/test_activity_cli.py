@@ -5,6 +5,7 @@ import pytest
 
 from bridge.support import INTENSITY, M_UNUSED, MI_CRATE
 from ue_agent_mcp.cli import main
+from ue_agent_mcp.panel import wording
 from ue_agent_mcp.panel.values import before_and_after, shown
 
 
@@ -80,6 +81,12 @@ def test_it_says_why_it_cannot_answer(capsys):
 def test_values_before_and_after(before, after, expected):
     values = before_and_after(before, after)
     assert (values["before"]["text"], values["after"]["text"]) == expected
+
+
+def test_a_part_shows_its_values_and_an_edit_of_a_package_its_summary():
+    part = {"change": "set_part", "target": "/Game/DT", "property": "rows.Sword", "before": 1, "after": 2}
+    assert wording.change(part)["after"]["text"] == "2"
+    assert wording.change({"change": "edit_package", "target": "/Game/M", "summary": "New node"})["note"] == "New node"
 
 
 def test_a_swatch_is_the_colour_that_the_editor_shows():

@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 
 from ue_agent_mcp.editor.process import is_running
+from ue_agent_mcp.setup.home import home_folder
 
 FORMAT = 1
 # A panel that has only just claimed the project is still importing its server.
@@ -31,8 +32,8 @@ class Address:
 
 
 def file_of(project: Path) -> Path:
-    home = Path(os.environ.get("UE_AGENT_HOME") or Path.home() / ".ue-agent")
-    return home / "panels" / f"{hashlib.sha256(os.fsencode(os.path.normcase(project))).hexdigest()[:16]}.json"
+    digest = hashlib.sha256(os.fsencode(os.path.normcase(project))).hexdigest()
+    return home_folder() / "panels" / f"{digest[:16]}.json"
 
 
 def running_panel(project: Path) -> Address | None:

@@ -23,6 +23,8 @@ _WHOLE_COMMANDS = {
 # For each kind of change: what was done, and to what.
 _KINDS = {
     "set_value": ("Changed", "item"),
+    "set_part": ("Changed", "asset"),
+    "edit_package": ("Edited", "asset"),
     "add_actor": ("Placed", "actor"),
     "remove_actor": ("Deleted", "actor"),
     "add_asset": ("Created", "asset"),
@@ -72,11 +74,16 @@ def step(row: Json) -> Json:
         "session_name": row["session_name"] and one_line(row["session_name"]),
         "headline": _headline(row, changes),
         "state": row["state"],
-        "state_name": STATES.get(row["state"]) or ("Saved" if row["saved"] and "set_value" in row["kinds"] else None),
+        "state_name": STATES.get(row["state"]) or ("Saved" if row["saved"] and _is_edit(row) else None),
         "can_revert": row["can_revert"],
         "changes": changes,
         "unlisted": row["change_count"] - len(changes),
     }
+
+
+def _is_edit(row: Json) -> bool:
+    """Of a step that writes files itself, "saved" would be no news."""
+    return not {"set_value", "set_part", "edit_package"}.isdisjoint(row["kinds"])
 
 
 def _headline(row: Json, changes: list[Json]) -> str:
@@ -97,7 +104,7 @@ def _headline(row: Json, changes: list[Json]) -> str:
     if first is None or first["change"] not in _KINDS:
         return plain_name(command)
     verb, noun = _KINDS[first["change"]]
-    if first["change"] == "set_value":
+    if "property" in first:
         noun = "actor" if "id" in first else "asset"
         properties = {listed["property"] for listed in changes}
         if len(properties) == 1:
@@ -114,7 +121,7 @@ def change(listed: Json) -> Json:
     """A `property` with its values `before` and `after`, or else a `note`."""
     targets = listed.get("packages") or [listed.get("target", "")]
     row = {"target": one_line(", ".join(map(short_name, targets))), "path": one_line(", ".join(targets))}
-    if listed["change"] == "set_value":
+    if "property" in listed:
         values = before_and_after(listed["before"], listed["after"])
         return {**row, "property": property_name(listed["property"]), **values}
     return {**row, "property": None, "note": one_line(_note(listed))}
@@ -122,6 +129,8 @@ def change(listed: Json) -> Json:
 
 def _note(listed: Json) -> str:
     match listed:
+        case {"summary": str(summary)}:
+            return summary
         case {"change": "add_actor"}:
             source = short_name(listed.get("source", "")).rpartition(".")[2]
             place = f" at {shown(listed['location'])['text']}" if "location" in listed else ""
