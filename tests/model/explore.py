@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from model import machine
@@ -43,10 +42,8 @@ def main():
         # These editors must not be listed among the developer's own.
         os.environ["UE_AGENT_HOME"] = home
         # A process grows with each editor that it has run.
-        with ProcessPoolExecutor(
-            options.processes, multiprocessing.get_context("spawn"), max_tasks_per_child=8
-        ) as pool:
-            for counts, kinds in pool.map(partial(_explore, most_shown=options.show), seeds):
+        with multiprocessing.get_context("spawn").Pool(options.processes, maxtasksperchild=8) as pool:
+            for counts, kinds in pool.imap_unordered(partial(_explore, most_shown=options.show), seeds):
                 reached += counts
                 failed += kinds
                 print(f"{reached['sequences']} played, {failed.total()} failed", file=sys.stderr, flush=True)

@@ -60,10 +60,18 @@ class TakeBack:
             writes = memory[key]
             if self._may_replay and (_is_replay(self._known, key, value) or key[0] not in self._before.memory):
                 continue
+            if key[0] not in self._before.memory and self._leads_nowhere(key):
+                continue
             assert self._may_go(writes), f"lost from memory: {key} {set(writes)} -> {value}"
             assert having(value, beneath(writes, AGENT)), f"went back to a wrong value: {key} {set(writes)} -> {value}"
             if key[1] == EXISTS and value is None:
                 self._require_no_value_of_the_person(memory, key[0], "memory")
+
+    def _leads_nowhere(self, key):
+        """A thing that comes back cannot refer to, or hang from, what was deleted while it was away."""
+        slot = PARENT if key[1] in _PLACEMENT else key[1]
+        target = value_of(self._known.memory[key[0], slot]) if slot in REFERENCES else None
+        return target is not None and target not in map(name_of, self._now.memory)
 
     def _require_no_value_of_the_person(self, layer, name, where):
         for key, writes in layer.items():

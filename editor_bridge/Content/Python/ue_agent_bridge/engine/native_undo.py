@@ -80,7 +80,7 @@ class NativeUndo:
 
     def close_nested_steps(self) -> None:
         """A script may begin steps inside ours and not end them, which would swallow the person's later work."""
-        depth = unreal.SystemLibrary.begin_transaction(_CONTEXT, unreal.Text("Agent"), None)
+        depth = unreal.SystemLibrary.begin_transaction(_CONTEXT, unreal.Text("Agent"), self._sentinel)
         for _ in range(max(depth, 1)):
             editor.insist(unreal.SystemLibrary.end_transaction)
 

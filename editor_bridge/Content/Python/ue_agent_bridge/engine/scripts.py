@@ -57,7 +57,7 @@ def run(code: str) -> Outcome:
     output = _Output()
     linecache.cache[FILE_NAME] = (len(code), None, code.splitlines(keepends=True), FILE_NAME)
     try:
-        with redirect_stdout(output), redirect_stderr(output):  # type: ignore[type-var]
+        with redirect_stdout(output), redirect_stderr(output):
             exec(compiled(code), {"__name__": "__main__", "unreal": unreal})
         outcome = Outcome(output.text())
     except (Exception, SystemExit, KeyboardInterrupt) as error:

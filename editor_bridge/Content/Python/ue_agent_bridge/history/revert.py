@@ -270,11 +270,12 @@ class Revert:
         if self._watcher.facts.partitioned or self._applied:
             self._leave_locked(self._in_reach(False))
         # Values in any level may refer to a deleted asset, so those come back first.
-        deleted = {record.change.thing for record in self._pending(RemoveAsset)}
+        waiting = self._waiting_for_moves()
+        deleted = {record.change.thing for record in self._pending(RemoveAsset)} - waiting
         of_deleted = [record for record in self._in_reach(True) if record.change.thing in deleted]
         self._step(self._judge(of_deleted, lambda _: False).restores if of_deleted else [])
         will_be_saved = set(filter(self._can_save, self._packages_on_disk(self._wanted))).__contains__
-        records = self._in_reach(with_assets)
+        records = [record for record in self._in_reach(with_assets) if record.change.thing not in waiting]
         with open_step(self._watcher, self._store, self._command, self._agent) as step:
             verdict = self._judge(records, will_be_saved)
             if pasted := [change for change in verdict.restores if isinstance(change, AddActor)]:
@@ -294,6 +295,23 @@ class Revert:
         removals = [change for change in verdict.removals if isinstance(change, RemoveAsset)]
         self._resave(but_not={change.package for change in removals})
         self._remove_assets(removals)
+
+    def _waiting_for_moves(self) -> set[str]:
+        """The deleted assets that use one which has moved since. Loaded before it is back, they would lose it."""
+        removals = self._pending(RemoveAsset)
+        moves = [r for r in self._journal.work() if r.live and isinstance(r.change, MoveAsset)] if removals else []
+        waiting = set()
+        for record in removals if moves else ():
+            assert isinstance(record.change, RemoveAsset)
+            item = self._store.trash.find(record.change.trash_item)
+            for move in moves if item else ():
+                if move.order > record.order and item and move.change.thing in item.refers_to:
+                    reason = (
+                        f"It uses {move.change.thing}, which step {move.step.number} has moved. It stays in the trash."
+                    )
+                    self._left[record] = Left(Outcome.UNRESOLVED, reason, still_shows=True)
+                    waiting.add(record.change.thing)
+        return waiting
 
     def _not_restored_exactly(self, planned: Sequence[SetValue], stored: Sequence[Change]) -> dict[Record, Left]:
         by_key = {change.key: change for change in stored if isinstance(change, SetValue)}
@@ -394,7 +412,9 @@ class Revert:
                 continue
             overwritten = left and not left.still_shows and change.package in self._maybe_theirs
             # A save that nobody saw may have written the person's value already, which is reported as theirs.
-            overwritten = overwritten and self._watcher.is_as_last_saved(change.package)
+            overwritten = (
+                overwritten and not isinstance(change, AddAsset) and self._watcher.is_as_last_saved(change.package)
+            )
             if not record.live or record in going or overwritten or (record in self._ignored and change.level):
                 stale.add(change.package)
         return stale
