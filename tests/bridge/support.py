@@ -35,7 +35,7 @@ FLIPPED = {name: not default for name, (default, _) in list_switches().items()}
 BOTH_WAYS = {"default": {}, "flipped": {"engine": "5.8", "switches": FLIPPED}}
 
 # No frame runs while these are answered, so that a test decides when a queued job starts.
-_ANSWERED_BETWEEN_FRAMES = ("start_job", "cancel_job", "list_jobs", "get_editor_state")
+_ANSWERED_BETWEEN_FRAMES = ("ping", "start_job", "cancel_job", "list_jobs", "get_editor_state")
 
 PRELUDE = """
 actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)

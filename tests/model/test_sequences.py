@@ -119,28 +119,50 @@ def test_a_session_that_undid_an_earlier_ones_asset():
 
 def test_a_deleted_child_whose_parent_the_person_deletes():
     with Play() as play:
-        play.person_edits('attach', 'Floor', 'Crate')
-        play.agent('delete_actors', actors=['Floor'])
-        play.person_edits('delete_actor', 'Crate', None, 14, True)
+        play.person_edits("attach", "Floor", "Crate")
+        play.agent("delete_actors", actors=["Floor"])
+        play.person_edits("delete_actor", "Crate", None, 14, True)
         play.rollback(0)
 
 
 def test_a_replaced_asset_that_the_agent_moves():
     with Play() as play:
-        play.agent('create_material_instance', asset_path='/Game/Props/MI_11x', parent='/Game/Props/M_Crate')
-        play.person_deletes_asset('/Game/Props/MI_11x')
-        play.person_makes_asset('/Game/Props/MI_11x', 'p13')
-        play.agent('move_asset', asset_path='/Game/Props/MI_11x', destination='/Game/Moved/MI_11x')
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Crate")
+        play.person_deletes_asset("/Game/Props/MI_11x")
+        play.person_makes_asset("/Game/Props/MI_11x", "p13")
+        play.agent("move_asset", asset_path="/Game/Props/MI_11x", destination="/Game/Moved/MI_11x")
         play.rollback(3)
-        play.agent('batch', commands=[{'command': 'set_properties', 'params': {'targets': ['Lamp'], 'values': {'light_component.intensity': 14}}}, {'command': 'spawn_actor', 'params': {'source': '/Engine/BasicShapes/Cube', 'label': 'A15x', 'location': {'x': 15, 'y': 0, 'z': 0}}}, {'command': 'set_properties', 'params': {'targets': ['Crate'], 'values': {'static_mesh_component.override_materials[0]': '/Game/Props/MI_11x'}}}])
-        play.agent('set_material_properties', asset_path='/Game/Props/MI_11x', values={'Roughness': 17})
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["Lamp"], "values": {"light_component.intensity": 14}},
+                },
+                {
+                    "command": "spawn_actor",
+                    "params": {
+                        "source": "/Engine/BasicShapes/Cube",
+                        "label": "A15x",
+                        "location": {"x": 15, "y": 0, "z": 0},
+                    },
+                },
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Crate"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/MI_11x"},
+                    },
+                },
+            ],
+        )
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_11x", values={"Roughness": 17})
         play.finish()
-    f8566f3 Regenerate the catalog and the command reference
 
 
 def test_a_deleted_asset_whose_parent_has_moved():
     with Play() as play:
-        play.person_makes_asset('/Game/Props/Nothing', 'p11')
-        play.agent('delete_assets', assets=['/Game/Props/Nothing'])
-        play.agent('move_asset', asset_path='/Game/Props/M_Crate', destination='/Game/Moved/M_Crate')
+        play.person_makes_asset("/Game/Props/Nothing", "p11")
+        play.agent("delete_assets", assets=["/Game/Props/Nothing"])
+        play.agent("move_asset", asset_path="/Game/Props/M_Crate", destination="/Game/Moved/M_Crate")
         play.finish()

@@ -126,7 +126,7 @@ def restore(
     locked = _locked_actors(context, restored)
     check_plan(changes, history.store)
     loss = f"{purpose.capitalize()[0]}{purpose[1:]} clears the editor's undo history"
-    loss += f", and drops changes to {', '.join(restored)}, the person's too" if restored else ""
+    loss += f", and drops changes to {', '.join(restored)}, whoever made them" if restored else ""
     loss += f", and moves {', '.join(removed)} to the trash" if removed else ""
     loss += f". That includes any to the locked actors {in_words(locked)}" if locked else ""
     context.confirm(f"{loss}.", [copies.get(package) for package in sorted(touched)], confirm_token)

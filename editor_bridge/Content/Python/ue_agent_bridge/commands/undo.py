@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ..changes import AddActor
 from ..errors import Refusal
 from ..guards.preconditions import NO_PLAY
-from ..history.records import Step
+from ..history.records import PERSON_NAME, Step
 from ..history.replay import Replay
 from ..history.report import listed_changes
 from ..history.revert import Revert
@@ -99,6 +99,8 @@ def revert_step(
             "get_undo_history lists the steps. A save is taken back through the edits that it saved.",
             allowed=[other.number for other in history.undoable_steps()[:25]],
         )
+    if found.agent == PERSON_NAME and not context.caller.person:
+        raise Refusal("forbidden", f"Step {step} is the person's own.", "Only they can take it back.")
     return _take_back(context, [found], confirm_token)
 
 
