@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from ue_agent_mcp import controls, handlers, own_commands
+from ue_agent_mcp import controls, handlers, own_commands, pictures
 from ue_agent_mcp.arguments.calls import Call, prepare
 from ue_agent_mcp.arguments.size import SizeLimits, limits_in_force
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
@@ -40,7 +40,10 @@ class Dispatcher:
             call = await self._prepare(name, arguments)
             if approval and "confirm_token" in call.command.input_schema.get("properties", ()):
                 call.params.update(approval)
-            return await self._answer(call, agent)
+            envelope = await self._answer(call, agent)
+            for file in pictures.named_in(envelope, self.editor.selection.folder):
+                pictures.develop(file)
+            return envelope
         except Refusal as refusal:
             return refusal.envelope()
         except Exception as error:

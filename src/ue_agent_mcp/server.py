@@ -1,20 +1,23 @@
 """The MCP face of the dispatcher."""
 
+import base64
 import itertools
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import anyio
+import anyio.to_thread
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ue_agent_mcp import __version__, elicitation, prompts, resources
+from ue_agent_mcp import __version__, elicitation, pictures, prompts, resources
 from ue_agent_mcp.catalog import Command, built_in_catalog, public_schema
 from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
-from ue_agent_mcp.envelope import render
+from ue_agent_mcp.envelope import Envelope, render, with_warning
 
 INSTRUCTIONS = """\
 These tools edit an Unreal Editor in which a person may be working too. The routine:
@@ -22,7 +25,7 @@ These tools edit an Unreal Editor in which a person may be working too. The rout
 2. Call begin_agent_session before the first edit, so that all your work can be taken back at once.
 3. Edit. Each edit is one undo step, and changes nothing if it fails. dry_run previews one; expected_revision refuses \
 it if the world has changed since you looked. Nothing is saved until you save it.
-4. Check: read back what you changed.
+4. Check: read back what you changed; capture_viewport shows it, and get_logs gives new errors.
 5. Keep the work with end_agent_session, or take it back with rollback_agent_session, which spares the person's edits.
 
 Every reply is {ok, revision, data, error}. On an error, follow error.hint; error.allowed holds valid values.
@@ -61,10 +64,12 @@ def server_for(identify: Callable[[ServerRequestContext[Any]], tuple[Dispatcher,
             tasks.cancel_scope.cancel()
         if isinstance(envelope, types.InputRequiredResult):
             return envelope
+        envelope, images = await _with_images(envelope, dispatcher.editor.selection.folder)
         text = render(envelope)
         return types.CallToolResult(
-            content=[types.TextContent(type="text", text=text)],
-            structured_content=json.loads(text),  # the same as the text, also when that was cut
+            content=[types.TextContent(type="text", text=text), *images],
+            # The same as the text, also when that was cut. Beside it, some clients would not show an image.
+            structured_content=None if images else json.loads(text),
             is_error=not envelope["ok"],
         )
 
@@ -108,6 +113,21 @@ async def serve_stdio(dispatcher: Dispatcher, agent: str | None = None) -> None:
     server = build_server(dispatcher, agent)
     async with stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
+
+
+async def _with_images(envelope: Envelope, project: Path | None) -> tuple[Envelope, list[types.ImageContent]]:
+    files, images = pictures.named_in(envelope, project), []
+    shown = files[: pictures.MOST_IN_A_REPLY]
+    if shown != files:
+        envelope = with_warning(envelope, f"Only the first {len(shown)} of {len(files)} pictures are shown.")
+    for file in shown:
+        try:
+            data, kind = await anyio.to_thread.run_sync(pictures.fitted, file, pictures.MOST_BYTES // len(shown))
+        except OSError:
+            envelope = with_warning(envelope, f"The picture {file.name} can no longer be read. Take it again.")
+        else:
+            images.append(types.ImageContent(type="image", data=base64.b64encode(data).decode(), mime_type=kind))
+    return envelope, images
 
 
 def _tool(command: Command) -> types.Tool:

@@ -10,6 +10,7 @@ from ..engine.files import asset_path
 from ..engine.maths import Pose, Triple
 from ..engine.objects import TYPES, UObject
 from ..engine.records import guid_text, parse_guid
+from ..engine.viewport import KEY
 from .bases import MulticastDelegateBase, StructBase
 from .core import BlueprintFunctionLibrary, EditorSubsystem, Object
 from .declare import Property, internal, method, running, static
@@ -61,6 +62,16 @@ class UnrealEditorSubsystem(EditorSubsystem, module="UnrealEd"):
     def get_game_world(self) -> UObject | None:
         return running().levels.game_world
 
+    @method(returns="Optional[Vector, Rotator]")
+    def get_level_viewport_camera_info(self) -> tuple[Triple, Triple] | None:
+        viewport = running().viewport
+        return (viewport.location, viewport.rotation) if viewport.exists else None
+
+    @method("Vector, Rotator")
+    def set_level_viewport_camera_info(self, camera_location: Triple, camera_rotation: Triple) -> None:
+        """While an actor is piloted, the next frame takes the camera back to it."""
+        running().viewport.location, running().viewport.rotation = camera_location, camera_rotation
+
 
 class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
     on_map_changed = writable("OnLevelEditorMapChanged")
@@ -103,6 +114,57 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
     @method(returns="bool")
     def is_in_play_in_editor(self) -> bool:
         return running().levels.game_world is not None
+
+    @method(returns="Array[Name]")
+    def get_viewport_config_keys(self) -> list[str]:
+        return [KEY] if running().viewport.exists else []
+
+    @method(returns="Name")
+    def get_active_viewport_config_key(self) -> str:
+        return KEY if running().viewport.exists else "None"
+
+    @method()
+    def editor_invalidate_viewports(self) -> None:
+        """The mock draws only for a screenshot."""
+
+    @method("Name", "Actor")
+    def get_pilot_level_actor(self, viewport_config_key: str = "None") -> UObject | None:
+        return running().viewport.piloted
+
+    @method("Actor, Name")
+    def pilot_level_actor(self, actor_to_pilot: UObject | None, viewport_config_key: str = "None") -> None:
+        running().viewport.pilot(actor_to_pilot)
+
+    @method("Name")
+    def eject_pilot_level_actor(self, viewport_config_key: str = "None") -> None:
+        """It also levels the camera."""
+        if (viewport := running().viewport).piloted:
+            viewport.pilot(None)
+            viewport.rotation = (0.0, 0.0, viewport.rotation[2])
+
+    @method("Name", "bool")
+    def editor_get_game_view(self, viewport_config_key: str = "None") -> bool:
+        return running().viewport.switches["game_view"]
+
+    @method("bool, Name")
+    def editor_set_game_view(self, game_view: bool, viewport_config_key: str = "None") -> None:
+        running().viewport.switches["game_view"] = game_view
+
+    @method("Name", "bool")
+    def get_exact_camera_view(self, viewport_config_key: str = "None") -> bool:
+        return running().viewport.switches["exact_camera_view"]
+
+    @method("bool, Name")
+    def set_exact_camera_view(self, exact_camera_view: bool, viewport_config_key: str = "None") -> None:
+        running().viewport.switches["exact_camera_view"] = exact_camera_view
+
+    @method("Name", "bool")
+    def get_allows_cinematic_control(self, viewport_config_key: str = "None") -> bool:
+        return running().viewport.switches["cinematic_control"]
+
+    @method("bool, Name")
+    def set_allows_cinematic_control(self, allow: bool, viewport_config_key: str = "None") -> None:
+        running().viewport.switches["cinematic_control"] = allow
 
     @method()
     def editor_request_begin_play(self) -> None:

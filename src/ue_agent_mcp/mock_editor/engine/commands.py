@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from . import rendering
+
 if TYPE_CHECKING:
     from .core import Engine
 
@@ -43,5 +45,8 @@ def _save_package(engine: Engine, command: str) -> None:
         engine.loop.slate_tick()  # the progress bar
     announce = engine.switches.snapshots_announce_world_save
     written = engine.packages.write(package, engine.full_path(options["FILE"]), announce, "AUTOSAVING" in enabled)
+    if written and "-nullrhi" not in engine.command_line.lower().split():
+        with engine.full_path(options["FILE"]).open("ab") as file:
+            file.write(rendering.stored_thumbnail(package.content))
     if written and "KEEPDIRTY" not in enabled:
         package.dirty = False

@@ -18,6 +18,7 @@ from .menus import Menus
 from .packages import Packages
 from .perforce import Perforce
 from .undo import UndoBuffer
+from .viewport import Viewport
 
 
 class Engine:
@@ -45,6 +46,7 @@ class Engine:
         self.actors = Actors(self)
         self.levels = Levels(self)
         self.menus = Menus()
+        self.viewport = Viewport(self)
 
     def relative_path(self, path: Path) -> str:
         return f"../../../{path.relative_to(self.project.folder.parent).as_posix()}"

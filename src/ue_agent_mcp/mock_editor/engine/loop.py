@@ -89,6 +89,7 @@ class Loop:
 
     def run_frame(self, first_ticker: Callable[[], None] | None = None) -> None:
         self._engine.levels.serve_play_request()
+        self._engine.viewport.draw()
         self.slate_tick()
         if first_ticker is not None:
             first_ticker()
