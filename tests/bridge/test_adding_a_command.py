@@ -15,9 +15,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "adding-a-command.md"
 
 @pytest.fixture
 def call(bench):
-    """Adds the page's code to `actors.py`, and validates calls against the catalog that this gives."""
+    """Adds the page's code to `actors/basics.py`, and validates calls against the catalog that this gives."""
     (code,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    exec(code, vars(bench.module("commands.actors")))
+    exec(code, vars(bench.module("commands.actors.basics")))
     catalog = Catalog.from_document(bench.module("commands").catalog_document())
 
     def call(command, **params):

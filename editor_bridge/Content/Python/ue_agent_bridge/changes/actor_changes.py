@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import actors, clipboard, editor, identity, plain, portraits, slots, spawning
+from ..engine import actors, clipboard, editor, identity, partition, plain, portraits, slots, spawning
 from ..errors import Refusal, engine_error
 from ..storage.store import Store
 from .change import Change, require_thing, subject_of
@@ -14,7 +14,7 @@ from .change import Change, require_thing, subject_of
 
 @dataclass(frozen=True, kw_only=True)
 class AddActor(Change):
-    """Spawns from `source`, or pastes `text`. If `thing` is set, the new actor takes over that id."""
+    """Spawns from `source`, copies `original`, or pastes `text`. The new actor takes over any id in `thing`."""
 
     kind = "add_actor"
     undoable = True
@@ -22,16 +22,27 @@ class AddActor(Change):
 
     source: str = ""
     """A class path, or the path of an asset to place."""
+    original: str = ""
+    """The id of an actor to duplicate."""
     text: str = ""
     sublevel: str
     placement: dict[str, Any] = field(default_factory=dict)
     """`label`, `folder`, `location`, `rotation` and `scale`, where they are to be set."""
+    values: dict[str, Any] = field(default_factory=dict)
+    """What other slots are to hold from the start."""
     guid: str = ""
     portrait: str = ""
 
+    @classmethod
+    def planned(cls, label: str, **fields: Any) -> Self:
+        """In a partitioned level it has no package until it is made."""
+        sublevel = clipboard.receiving_level()
+        package = "" if partition.is_enabled() else sublevel
+        return cls(thing="", label=label, package=package, level=editor.open_level_path(), sublevel=sublevel, **fields)
+
     @property
     def needs(self) -> set[str]:
-        return set(plain.references_in(self.source))
+        return set(plain.references_in([self.source, self.original, self.values]))
 
     def check(self, store: Store) -> None:
         if clipboard.receiving_level() != self.sublevel:
@@ -40,24 +51,29 @@ class AddActor(Change):
                 f"{self.label} belongs in {self.sublevel}, which is not the current sublevel.",
                 "Ask the person to make it current in the Levels window, then try again.",
             )
-        if not (self.text or self.source):
+        if not (self.text or self.source or self.original):
             raise Refusal("not_found", f"No copy of {self.label} was kept.", "A checkpoint may hold it.")
-        if not self.text:
+        if self.source:
             spawning.check(self.source)
 
     def apply(self, store: Store) -> Self:
-        actor = clipboard.paste(self.text) if self.text else spawning.spawn(self.source, self.placement.get("label"))
+        actor = self._make()
         guid = identity.guid_of(actor)
         if self.thing and guid != self.thing:
             identity.first_ids[guid] = self.thing
         identity.remember(actor)
-        for slot, value in _placement_slots(actor, self.placement).items():
+        for slot, value in (self.values | _placement_slots(actor, self.placement)).items():
             if slots.read(actor, slot) != value:
                 slots.write(actor, slot, value)
             if not plain.same(slots.read(actor, slot), value):
                 raise engine_error(f"The editor did not give the new actor {slot.partition(':')[2]} {value}.")
         # The text is in the record that this reverts.
         return replace(self, **subject_of(actor), guid=guid, portrait=portraits.of(actor), text="")
+
+    def _make(self) -> unreal.Actor:
+        if self.original:
+            return spawning.duplicate(actors.resolve(self.original))
+        return clipboard.paste(self.text) if self.text else spawning.spawn(self.source, self.placement.get("label"))
 
     def holds(self) -> bool:
         return identity.find(self.thing) is not None
@@ -66,11 +82,13 @@ class AddActor(Change):
         return RemoveActor(**self.subject, keeps_copy=False)
 
     def renamed(self, new_path: Callable[[str], str]) -> Self:
-        return replace(super().renamed(new_path), source=new_path(self.source))
+        values = plain.with_references(self.values, new_path)
+        return replace(super().renamed(new_path), source=new_path(self.source), values=values)
 
     def describe(self) -> dict[str, Any]:
         placement = {name: value for name, value in self.placement.items() if name != "label"}
-        return {**super().describe(), **({"source": self.source} if self.source else {}), **placement}
+        origin = {name: value for name, value in (("source", self.source), ("copy_of", self.original)) if value}
+        return {**super().describe(), **origin, **placement}
 
 
 def _placement_slots(actor: unreal.Actor, placement: dict[str, Any]) -> dict[str, Any]:

@@ -52,9 +52,13 @@ def _depth(actor: unreal.Actor) -> int:
 
 def set_transforms(chosen: Sequence[unreal.Actor], wanted: Mapping[str, Mapping[str, float]]) -> list[SetValue]:
     """`wanted` gives some axes of `location`, `rotation` and `scale`, in world space."""
+    return move_each([(actor, wanted) for actor in chosen])
+
+
+def move_each(chosen: Sequence[tuple[unreal.Actor, Mapping[str, Mapping[str, float]]]]) -> list[SetValue]:
     changes = []
     # Parents first, since moving one carries its children along.
-    for depth, actor in sorted(((_depth(actor), actor) for actor in chosen), key=lambda pair: pair[0]):
+    for depth, actor, wanted in sorted(((_depth(move[0]), *move) for move in chosen), key=lambda move: move[0]):
         subject = subject_of(actor)
         world = slots.world_transform(actor) if depth else {}
         for part, axes in wanted.items():
@@ -80,10 +84,12 @@ def clear_reference(holder: references.Holder, targets: Mapping[str, Any]) -> Se
     )
 
 
-def _detach(actor: unreal.Actor) -> list[SetValue]:
-    """Leaves the actor where it stands."""
-    wanted = {slots.ATTACHMENT: ("attachment", None)}
-    for part, value in slots.world_transform(actor).items():
+def attach(
+    actor: unreal.Actor, attachment: Mapping[str, str] | None, relative: Mapping[str, Any], *, incidental: bool = False
+) -> list[SetValue]:
+    """`relative` has the parts of the transform that are to change with the parent."""
+    wanted = {slots.ATTACHMENT: ("attachment", attachment)}
+    for part, value in relative.items():
         wanted[slots.transform_slot(actor, part)] = (f"relative_{part}", value)
     mark = uuid.uuid4().hex[:12]
     return [
@@ -95,7 +101,7 @@ def _detach(actor: unreal.Actor) -> list[SetValue]:
             after=after,
             holds_references=slot == slots.ATTACHMENT,
             together=mark,
-            incidental=True,
+            incidental=incidental,
         )
         for slot, (name, after) in wanted.items()
         if (before := slots.read(actor, slot)) != after
@@ -114,5 +120,5 @@ def remove_actors(doomed: Sequence[unreal.Actor]) -> list[Change]:
         else:
             changes.append(clear_reference(holder, targets))
     for actor in to_detach.values():
-        changes += _detach(actor)
+        changes += attach(actor, None, slots.world_transform(actor), incidental=True)
     return changes + [RemoveActor(**subject_of(actor)) for actor in doomed]

@@ -29,6 +29,8 @@ def schema_of(hint: Any) -> Schema:
     if origin in (typing.Union, types.UnionType):
         (only,) = (argument for argument in arguments if argument is not type(None))
         return schema_of(only)
+    if origin is typing.Required:
+        return schema_of(arguments[0])
     if origin is Literal:
         return {"type": "string", "enum": list(arguments)}
     if origin is list:

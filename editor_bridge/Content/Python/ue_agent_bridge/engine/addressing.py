@@ -227,11 +227,15 @@ def assignments(thing: unreal.Object, path: str, given: Any, planned: Mapping[st
     ]
 
 
+def is_settable(name: str, type_name: str) -> bool:
+    """The engine would let a script change an actor's identity or root, and corrupt the level."""
+    return type_name != "Guid" and name != "root_component" and name not in slots.OVERRIDE_LISTS
+
+
 def _require_settable(thing: unreal.Object, place: _Place) -> None:
     if place.slot[1:] in slots.OVERRIDE_LISTS:
         raise Refusal("validation", f"{place.name} is not set as a whole.", "Set each parameter by its name.")
-    # The engine would let a script change an actor's identity or root, and corrupt the level.
-    if not place.writable or place.type == "Guid" or place.slot == ":root_component":
+    if not (place.writable and is_settable(place.slot.removeprefix(":"), place.type)):
         raise Refusal("validation", f"{place.name} of {_title(thing)} is read-only.", "Leave it out.")
 
 

@@ -42,6 +42,7 @@ class Property:
     name: str
     type: str
     writable: bool
+    description: str = ""
 
 
 def python_type(type_name: str, base: type) -> Any:
@@ -66,6 +67,9 @@ def is_supported(type_name: str) -> bool:
     # Reading a soft reference loads its target, and a map left loaded crashes the next level load.
     if type_name == "World":
         return False
+    # A spline's raw data is opaque text, in two copies. Its points are a part.
+    if type_name in ("SplineCurves", "Spline"):
+        return False
     if type_name in ("bool", CLASS, *INTEGERS, *FLOATS, *TEXTS):
         return True
     container, elements = container_of(type_name)
@@ -82,7 +86,7 @@ def properties_of(owner: type) -> dict[str, Property]:
 @cache
 def _properties_of(owner: type) -> dict[str, Property]:
     return {
-        name: Property(name, type_name, access == "Write")
+        name: Property(name, type_name, access == "Write", " ".join(notes.split()))
         for name, type_name, access, notes in _ENTRY.findall(owner.__doc__ or "")
         if is_supported(type_name) and "deprecated:" not in notes
     }

@@ -115,14 +115,15 @@ def _attachment(actor: unreal.Actor) -> dict[str, str] | None:
 
 def _attach(actor: unreal.Actor, attachment: dict[str, str] | None) -> None:
     """Keeps the relative transform, which has slots of its own."""
+    # A parent's file does not list its children, so it is recorded for undo without being marked unsaved.
     if old_parent := actor.get_attach_parent_actor():
-        old_parent.modify()
+        old_parent.modify(False)
     if attachment is None:
         leave = unreal.DetachmentRule.KEEP_RELATIVE
         actor.detach_from_actor(leave, leave, leave)
     else:
         parent, keep = actors.resolve(attachment["parent"]), unreal.AttachmentRule.KEEP_RELATIVE
-        parent.modify()
+        parent.modify(False)
         actor.attach_to_actor(parent, unreal.Name(attachment["socket"]), keep, keep, keep, False)
 
 

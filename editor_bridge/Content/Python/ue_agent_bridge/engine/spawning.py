@@ -9,7 +9,7 @@ from typing import Any
 
 import unreal
 
-from ..errors import Refusal
+from ..errors import Refusal, engine_error
 from . import actors, assets, classes, editor
 
 
@@ -29,6 +29,14 @@ def spawn(source: str, label: str | None) -> unreal.Actor:
             "Name a placeable asset, or a class that is not abstract, such as PointLight rather than Light.",
         )
     return actor
+
+
+def duplicate(original: unreal.Actor) -> unreal.Actor:
+    """The copy lands in the current sublevel."""
+    copy = editor.subsystem(unreal.EditorActorSubsystem).duplicate_actor(original, editor.world())
+    if copy is None:
+        raise engine_error(f"The editor did not duplicate {original.get_actor_label()}.")
+    return copy
 
 
 def _place(source: str) -> unreal.Actor | None:

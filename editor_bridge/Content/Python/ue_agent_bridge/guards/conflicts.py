@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..changes import Change, SetValue
-from ..engine import parts, plain
+from ..engine import components, parts, plain
 from ..errors import Refusal
 
 Key = tuple[str, str]
@@ -23,6 +23,11 @@ class Sightings:
 
     def note(self, agent: str, values: Mapping[Key, Any]) -> None:
         now = time.monotonic()
+        # What was seen of a component's values says nothing once it has come or gone. A removal loses none of them.
+        if swapped := {key for key in values if parts.kind_of(key[1]) is components.ADDED}:
+            for stale in [(a, key) for a, key in self._seen if (key[0], components.whole_slot(key[1])) in swapped]:
+                del self._seen[stale]
+            values = {key: value for key, value in values.items() if key not in swapped}
         for key, value in values.items():
             self._seen[agent, key] = (now, value)
             self._seen.move_to_end((agent, key))

@@ -1,16 +1,18 @@
 """Decides, by reading the engine, how far the wanted records can be taken back without touching the person's work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import unreal
 
 from ..changes import AddActor, AddAsset, EditPackage, RemoveActor, RemoveAsset, SetValue, find_thing
-from ..engine import assets, partition, parts, portraits, references
+from ..engine import assets, components, partition, parts, portraits, references
 from ..errors import Refusal
 from ..guards import checkout
 from ..storage.store import Store
+from .component_chains import ComponentJudge
 from .records import Record, restored_pairs
 from .snapshots import portrait_shift
 from .value_chains import Chain, judge_chain, missing, value_of
@@ -235,8 +237,15 @@ class Judge:
                 break
         for record in wanted.difference(*by_slot.values()):
             self._verdict.left[record] = Left(Outcome.UNRESOLVED, "A later step put another asset at this path.")
+
+        def judge_slot(writes: Sequence[Record], current: Any) -> Chain:
+            return judge_chain(writes, wanted, current, self._force, self._was_absent)
+
+        writes = [record for records in by_slot.values() for record in records]
+        folded = ComponentJudge(wanted, judge_slot, self._force, readable).chains(writes)
+        self._chains |= {(life.name, components.ADDED.slot(name)): chain for name, chain in folded.items()}
         for slot in dict.fromkeys(value_of(record).slot for record in life.values):
-            if not (live := by_slot.get(slot)):
+            if not (live := by_slot.get(slot)) or components.owner_of(slot)[0] in folded:
                 continue
             try:
                 current = value_of(live[0]).current() if readable else value_of(live[0]).after
@@ -245,7 +254,7 @@ class Judge:
                     wanted.intersection(live), Left(Outcome.UNRESOLVED, refusal.message)
                 )
                 continue
-            self._chains[life.name, slot] = judge_chain(live, wanted, current, self._force, self._was_absent)
+            self._chains[life.name, slot] = judge_slot(live, current)
 
     def _was_absent(self, path: str) -> bool:
         """Whether the asset that an agent made at this path was lost or removed, whatever stands there now."""
@@ -283,6 +292,8 @@ class Judge:
         """Keeping one thing keeps its values, and so perhaps another thing."""
         targets = {name: thing for name in self._doomed if (thing := find_thing(name))}
         uses = {(h.name, h.slot): (h.label, h.targets) for h in references.holders(targets)}
+        rewritten = {key for key, chain in self._chains.items() if chain.inverse}
+        uses = {key: use for key, use in uses.items() if (key[0], components.whole_slot(key[1])) not in rewritten}
         for key, chain in self._chains.items():
             if chain.inverse and chain.inverse.holds_references:
                 uses[key] = (chain.inverse.label, chain.inverse.references(chain.inverse.after))

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..changes import SetValue, find_thing
-from ..engine import actors, plain, slots
+from ..engine import actors, components, plain, slots
 from .records import Record, Step
 from .watcher import Watcher
 
@@ -93,7 +93,8 @@ def _differs_only_by(
 ) -> bool:
     ours = {record.change.key for record in records if isinstance(record.change, SetValue)}
     return all(
-        (name, slot) in ours or plain.same(before[name].get(slot), after[name].get(slot))
+        not ours.isdisjoint([(name, slot), (name, components.whole_slot(slot))])
+        or plain.same(before[name].get(slot), after[name].get(slot))
         for name in before.keys() & after.keys()
         for slot in before[name].keys() | after[name].keys()
     )

@@ -17,7 +17,7 @@ class Chain:
     left: dict[Record, Left] = field(default_factory=dict)
 
     def give_up(self, left: Left) -> None:
-        self.left |= _first_speaks(self.taken, left)
+        self.left |= first_speaks(self.taken, left)
         self.inverse, self.taken = None, []
 
 
@@ -44,11 +44,11 @@ def judge_chain(
         rest = [older for older in live[index:] if older in wanted]
         if record not in wanted and not (record.handed_over and (chain.taken or rest)):
             reason = f"Step {record.step.number} set it since. Taking that step back will now undo both."
-            chain.left = _first_speaks(rest, Left(Outcome.SUPERSEDED, reason, still_shows=True))
+            chain.left = first_speaks(rest, Left(Outcome.SUPERSEDED, reason, still_shows=True))
             break
         # What the person wrote also blocks every older write, even one that wrote the same value.
         if not (force or plain.same(value, value_of(record).after)):
-            chain.left = _first_speaks(rest, _overwritten(rest, value, was_absent)) if rest else {}
+            chain.left = first_speaks(rest, _overwritten(rest, value, was_absent)) if rest else {}
             break
         chain.taken.append(record)
         value = value_of(record).before
@@ -58,7 +58,7 @@ def judge_chain(
     return chain
 
 
-def _first_speaks(records: Sequence[Record], left: Left) -> dict[Record, Left]:
+def first_speaks(records: Sequence[Record], left: Left) -> dict[Record, Left]:
     return {record: left if index == 0 else replace(left, reason="") for index, record in enumerate(records)}
 
 

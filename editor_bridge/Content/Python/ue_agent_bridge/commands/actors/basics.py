@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import unreal
 
-from ..changes import AddActor, Change, find_thing, planning
-from ..engine import actors as level_actors
-from ..engine import addressing, assets, classes, clipboard, editor, identity, partition, slots, spelling
-from ..errors import Refusal
-from ..guards.preconditions import ACTOR_PASTE, NO_PLAY
-from .arguments import (
+from ...changes import AddActor, Change, find_thing, planning
+from ...engine import actors as level_actors
+from ...engine import addressing, assets, classes, hierarchy, identity, partition, slots, spelling
+from ...errors import Refusal
+from ...guards.preconditions import ACTOR_PASTE, NO_PLAY
+from ..arguments import (
     ActorNames,
     Cursor,
     Limit,
@@ -23,9 +23,9 @@ from .arguments import (
     conditions,
     page,
 )
-from .context import Context
-from .declare import Effect, Example, Plan, command
-from .schema import Arg
+from ..context import Context
+from ..declare import Effect, Example, Plan, command
+from ..schema import Arg
 
 _UNTOUCHED = {
     "location": {"x": 0.0, "y": 0.0, "z": 0.0},
@@ -96,17 +96,16 @@ def spawn_actor(
         placement["label"] = addressing.label(label)
     if folder:
         placement["folder"] = addressing.folder(folder)
-    resolved, sublevel = _spawn_source(source), clipboard.receiving_level()
-    change = AddActor(
-        thing="",
-        label=placement.get("label") or resolved.replace(".", "/").rpartition("/")[2],
-        package="" if partition.is_enabled() else sublevel,
-        level=editor.open_level_path(),
-        source=resolved,
-        sublevel=sublevel,
-        placement=placement,
-    )
+    resolved = spawn_source(source)
+    change = AddActor.planned(placement.get("label") or short_name(resolved), source=resolved, placement=placement)
+    return one_new_actor(context, change)
 
+
+def short_name(source: str) -> str:
+    return source.replace(".", "/").rpartition("/")[2]
+
+
+def one_new_actor(context: Context, change: AddActor) -> Plan:
     def describe(changes: Sequence[Change]) -> dict[str, Any]:
         actor = find_thing(changes[0].thing) if changes[0].thing else None
         return {"actor": _details(context, actor) if isinstance(actor, unreal.Actor) else None}
@@ -114,7 +113,7 @@ def spawn_actor(
     return Plan([change], describe)
 
 
-def _spawn_source(name: str) -> str:
+def spawn_source(name: str) -> str:
     """A class path, or the path of an asset that the editor can place."""
     is_class = classes.native(name) or spelling.object_path(name).startswith("/Script/")
     entry = None if is_class else assets.require(name) if "/" in name else assets.look_up(name)
@@ -151,13 +150,28 @@ def set_transform(
     location: Location | None = None,
     rotation: Rotation | None = None,
     scale: Scale | None = None,
+    relative: Annotated[bool, Arg("Nudge: add to location and rotation, multiply scale.")] = False,
 ) -> Plan:
     """Moves, rotates or scales the actors named in `actors` or selected by `where`. Axes left out stay as they are."""
     wanted = _given_axes(location, rotation, scale)
     if not wanted:
         raise Refusal("invalid_arguments", "There is nothing to set.", "Give `location`, `rotation` or `scale`.")
     chosen = chosen_actors(context, actors, where)
-    return Plan(planning.set_transforms(chosen, wanted), lambda _: {"matched": len(chosen)})
+    if relative:
+        changes = planning.move_each([(actor, _nudged(actor, wanted)) for actor in hierarchy.topmost(chosen)])
+    else:
+        changes = planning.set_transforms(chosen, wanted)
+    return Plan(changes, lambda _: {"matched": len(chosen)})
+
+
+def _nudged(actor: unreal.Actor, by: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    now = slots.world_transform(actor)
+    return {
+        part: {
+            axis: now[part][axis] * step if part == "scale" else now[part][axis] + step for axis, step in axes.items()
+        }
+        for part, axes in by.items()
+    }
 
 
 @command(

@@ -1,0 +1,1 @@
+"""The actors of the open level."""
