@@ -314,7 +314,7 @@ def test_no_locked_actor_changes(bench, command, lock):
         bench.person.edit("for a in actors.get_all_level_actors(): a.set_editor_property('tags', ['AgentLocked'])")
     for label in bench.now.labels() if lock == "editor" else ():
         bench.editor.lock_movement(label)
-    if command.name in ("move_asset", "open_level"):
+    if command.name == "move_asset" or "level_saved" in command.needs:
         bench.person.save_all()
     before = bench.state
     list(_by_every_route(trial))

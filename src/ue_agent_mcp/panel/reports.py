@@ -9,7 +9,7 @@ from ue_agent_mcp.panel.values import one_line, shown, visible
 _NEEDS_CONFIRMATION = "The real run needs confirmation. "
 # The sections below say what these warnings say to an agent.
 _SAID_BY_SECTIONS = ("`recreated`", "`saved_on_disk`")
-_IN_SECTIONS = ("add_asset", "remove_asset", "restore_packages")
+_IN_SECTIONS = ("add_asset", "remove_asset", "add_level", "remove_level", "restore_packages")
 # The reply's field, its heading before and after the act, and whether it needs the person's attention.
 _SECTIONS = (
     ("kept_user_edits", "Your own work, which stays", "Your own work, which stayed", True),

@@ -30,6 +30,8 @@ _KINDS = {
     "add_asset": ("Created", "asset"),
     "remove_asset": ("Deleted", "asset"),
     "move_asset": ("Moved", "asset"),
+    "add_level": ("Created", "level"),
+    "remove_level": ("Deleted", "level"),
     "open_level": ("Opened", "level"),
     "save": ("Saved", "file"),
 }
@@ -109,7 +111,7 @@ def _headline(row: Json, changes: list[Json]) -> str:
         properties = {listed["property"] for listed in changes}
         if len(properties) == 1:
             verb = _TRANSFORMS.get(properties.pop(), verb)
-    elif "trash_item" in first and first["change"] == "add_asset":
+    elif "trash_item" in first and first["change"] in ("add_asset", "add_level"):
         verb = "Restored"
     targets = first.get("packages") or [first["target"]]
     count = len(targets) if "packages" in first else row["target_count"]
@@ -137,13 +139,13 @@ def _note(listed: Json) -> str:
             return f"New {source}{place}" if source else f"Put back{place}"
         case {"change": "remove_actor"}:
             return "Removed from the level"
-        case {"change": "add_asset", "trash_item": _}:
+        case {"change": "add_asset" | "add_level", "trash_item": _}:
             return "Back from the trash"
-        case {"change": "add_asset", "copy_of": source}:
+        case {"change": "add_asset" | "add_level", "copy_of": source}:
             return f"A copy of {source}"
         case {"change": "add_asset", "parent": parent}:
             return f"An instance of {parent}"
-        case {"change": "remove_asset"}:
+        case {"change": "remove_asset" | "remove_level"}:
             return "Gone for good" if listed.get("permanent") else "To the trash"
         case {"change": "move_asset"}:
             return f"To {listed['destination']}"

@@ -357,6 +357,8 @@ class WorldSettings(Info, placeable=False):
     default_game_mode = Property("type(Class)")
     kill_z = Property("float", -1048575.0)
     global_gravity_z = Property("float")
+    global_gravity_set = Property("bool")
+    force_no_precomputed_lighting = Property("bool", attribute="none")
 
 
 Info._type.components = GameModeBase._type.components = WorldSettings._type.components = {}  # they have no place

@@ -11,7 +11,7 @@ from ..engine.maths import Pose, Triple
 from ..engine.objects import TYPES, UObject
 from ..engine.records import guid_text, parse_guid
 from ..engine.viewport import KEY
-from .bases import MulticastDelegateBase, StructBase
+from .bases import EnumBase, MulticastDelegateBase, StructBase
 from .core import BlueprintFunctionLibrary, EditorSubsystem, Object
 from .declare import Property, internal, method, running, static
 from .structs import writable
@@ -27,6 +27,19 @@ class Level(Object): ...
 
 
 class WorldPartition(Object): ...
+
+
+class LightingBuildQuality(EnumBase):
+    QUALITY_PREVIEW = 0
+    QUALITY_MEDIUM = 1
+    QUALITY_HIGH = 2
+    QUALITY_PRODUCTION = 3
+
+
+class EditorLevelUtils(Object, module="UnrealEd"):
+    @static("World", "Array[Level]")
+    def get_levels(cls, world: UObject | None) -> list[UObject]:
+        return [world.inners["persistentlevel"]] if world else []
 
 
 class OnLevelEditorMapChanged(MulticastDelegateBase, module="LevelEditor", arguments="int32"): ...
@@ -86,13 +99,30 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
     @method("str, bool", "bool")
     def new_level(self, asset_path: str, is_partitioned_world: bool = False) -> bool:
         """Like a load, it drops the open level's unsaved work."""
-        if is_partitioned_world:
-            raise NotImplementedError("The mock editor cannot make a partitioned level.")
         engine, name = running(), package_named_by(asset_path)
         if _playing() or not engine.assets.is_valid_name(name) or engine.assets.is_on_disk(name):
             return False
-        engine.levels.open_blank(name)
+        engine.levels.open_blank(name, is_partitioned_world)
         return engine.levels.save_current()
+
+    @method("str, str", "bool")
+    def new_level_from_template(self, asset_path: str, template_asset_path: str) -> bool:
+        """The copy is of the template's files, and its actors keep their GUIDs."""
+        engine, name = running(), package_named_by(asset_path)
+        if _playing() or not engine.assets.is_valid_name(name) or engine.assets.is_on_disk(name):
+            return False
+        return engine.levels.open_copy(package_named_by(template_asset_path), name) and engine.levels.save_current()
+
+    @method("LightingBuildQuality, bool", "bool")
+    def build_light_maps(self, quality: str = "QUALITY_PRODUCTION", with_reflection_captures: bool = False) -> bool:
+        """Holds the game thread, and leaves the level unsaved. The mock has no lightmaps."""
+        engine = running()
+        if _playing():
+            return False
+        engine.loop.host.work(engine.build_seconds)
+        engine.levels.world.package.mark_dirty()
+        engine.log.write("LevelEditorSubsystem", f"BuildLightMaps. Successfully built lighting at {quality}")
+        return True
 
     @method(returns="bool")
     def save_current_level(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import TYPE_CHECKING
 
-from .files import Header, asset_path, external_folder, read_package, short_name
+from .files import Header, asset_path, external_folder, external_package, read_package, short_name, write_package
 from .objects import TYPES, UObject, construct, references_in
 from .records import build, fill, record_of, repoint
 
@@ -60,9 +60,25 @@ class Levels:
     def _announce(self, delegate: str, *arguments: object) -> None:
         self._engine.memory.broadcast(self._engine.memory.singleton("LevelEditorSubsystem"), delegate, *arguments)
 
-    def open_blank(self, name: str = "") -> UObject:
+    def open_copy(self, source: str, name: str) -> bool:
+        engine = self._engine
+        engine.registry.scan_folder(external_folder(source))
+        copies = {h["package"]: external_package(name, h["actor"]["guid"]) for h in self.external_headers(source)}
+        for old, new in {source: name, **copies}.items():
+            file, copy = engine.disk.existing(old), engine.disk.file_for(new, is_map=old == source)
+            if not (file and copy and (stored := read_package(file, old))):
+                return False
+            record = repoint(stored[1], asset_path(source), asset_path(name))
+            inner = short_name(name) if old == source else stored[0]["name"]
+            write_package(copy, new, inner, record, None if old == source else name)
+        return self.open(name) is not None
+
+    def open_blank(self, name: str = "", partitioned: bool = False) -> UObject:
         self._close()
         self.world = self._blank_world(name)
+        if partitioned:
+            settings = self.level.inners["worldsettings"]
+            settings["world_partition"] = construct(TYPES["WorldPartition"], "WorldPartition_0", settings)
         self._announce("on_map_changed", _NEW_MAP)
         return self.world
 

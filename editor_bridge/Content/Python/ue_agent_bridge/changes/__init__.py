@@ -5,6 +5,7 @@ from .asset_changes import AddAsset, RemoveAsset
 from .asset_moves import MoveAsset
 from .change import Change, find_thing, from_json
 from .file_changes import OpenLevel, SavePackages
+from .level_changes import AddLevel, RemoveLevel
 from .package_changes import RestorePackages
 from .package_edits import EditPackage
 from .value_changes import SetUnrecorded, SetValue
@@ -12,12 +13,14 @@ from .value_changes import SetUnrecorded, SetValue
 __all__ = [
     "AddActor",
     "AddAsset",
+    "AddLevel",
     "Change",
     "EditPackage",
     "MoveAsset",
     "OpenLevel",
     "RemoveActor",
     "RemoveAsset",
+    "RemoveLevel",
     "RestorePackages",
     "SavePackages",
     "SetUnrecorded",

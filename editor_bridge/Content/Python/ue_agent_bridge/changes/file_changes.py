@@ -66,6 +66,8 @@ class OpenLevel(Change):
     frees_objects = True
 
     previous: str
+    is_new: bool = False
+    """The change before it makes the level, and may leave it open."""
 
     @classmethod
     def planned(cls, level: str) -> Self:
@@ -73,12 +75,13 @@ class OpenLevel(Change):
 
     def check(self, store: Store) -> None:
         levels.require_saved()
-        if assets.entry_at(self.thing) is None or not packages.file_of(self.thing).exists():
+        if not self.is_new and (assets.entry_at(self.thing) is None or not packages.file_of(self.thing).exists()):
             raise Refusal("not_found", f"The level {self.thing} has no file.", "list_assets shows the levels.")
         levels.require_no_stray_map()
 
     def apply(self, store: Store) -> Self:
-        levels.open_level(self.thing)
+        if not (self.is_new and self.holds()):
+            levels.open_level(self.thing)
         return self
 
     def holds(self) -> bool:

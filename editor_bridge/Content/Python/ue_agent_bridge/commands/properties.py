@@ -30,7 +30,9 @@ def _resolve_targets(names: Sequence[str]) -> list[unreal.Object]:
     directory = actors.Directory()
     for name in names:
         target: unreal.Object
-        if _is_asset_name(name) and (editor.is_playing() or assets.look_up(name) or not directory.has_label(name)):
+        if spelling.fold(name) == "worldsettings" and not directory.has_label(name):
+            target = editor.world().get_world_settings()
+        elif _is_asset_name(name) and (editor.is_playing() or assets.look_up(name) or not directory.has_label(name)):
             target = assets.resolve(name, unreal.Object)
         else:
             try:
@@ -49,7 +51,7 @@ def _resolve_targets(names: Sequence[str]) -> list[unreal.Object]:
 @command(Effect.READ, Example({"target": "Lamp", "names": ["light_component.intensity", "tags"]}), listed=True)
 def get_properties(
     context: Context,
-    target: Annotated[Name, Arg("An actor's id or label, or an asset's path.")],
+    target: Annotated[Name, Arg("An actor's id or label, an asset's path, or WorldSettings.")],
     names: Annotated[list[str] | None, Arg("Such as light_component.intensity. Omit for all.", maxItems=1000)] = None,
 ) -> dict[str, Any]:
     """Reads properties of an actor, its components or an asset, and a material's parameters, as valid input."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import unreal
 
-from ..changes import AddAsset, Change, RemoveAsset, SetValue, planning
+from ..changes import AddAsset, AddLevel, Change, RemoveAsset, SetValue, planning
 from ..changes.change import asset_subject
 from ..engine import assets as project_assets
 from ..engine import packages, references, spelling
@@ -140,7 +140,8 @@ def restore_from_trash(context: Context, item: Annotated[Name, Arg("An item's id
         order.append(trashed)
 
     add_after_its_dependencies(find_item(items, item))
-    changes = [AddAsset(**asset_subject(trashed.name), trash_item=trashed.item) for trashed in order]
+    kinds = {project_assets.LEVEL_CLASS: AddLevel}
+    changes = [kinds.get(t.asset_class, AddAsset)(**asset_subject(t.name), trash_item=t.item) for t in order]
     return Plan(changes, lambda _: {"restored_assets": [trashed.name for trashed in order]})
 
 

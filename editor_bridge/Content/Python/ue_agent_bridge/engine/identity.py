@@ -64,7 +64,7 @@ def find(actor_id: str) -> unreal.Actor | None:
     found = _recall(actor_id)
     if found is None and not _index_is_complete:
         _paths.clear()
-        for actor in all_actors():
+        for actor in [*all_actors(), editor.world().get_world_settings()]:
             remember(actor)
         _index_is_complete = True
         found = _recall(actor_id)

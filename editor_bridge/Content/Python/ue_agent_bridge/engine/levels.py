@@ -3,7 +3,29 @@
 import unreal
 
 from ..errors import Refusal, engine_error
-from . import actors, assets, editor, identity, packages
+from . import assets, editor, identity, packages
+
+
+def resolve(name: str) -> str:
+    """A level's path. It is not loaded."""
+    entry = assets.require(name)
+    if entry.asset_class != assets.LEVEL_CLASS:
+        raise Refusal(
+            "validation",
+            f"{entry.path} exists, but is a {entry.asset_class}, not a level.",
+            "list_levels shows the levels.",
+        )
+    return entry.path
+
+
+def loaded_levels() -> dict[str, unreal.Level]:
+    """The open level and its sublevels, by path."""
+    return {level.get_outermost().get_name(): level for level in unreal.EditorLevelUtils.get_levels(editor.world())}
+
+
+def sublevels() -> list[str]:
+    """Without the levels of level instances, which the engine loads under temporary names."""
+    return sorted(path for path in loaded_levels().keys() - {editor.open_level_path()} if assets.entry_at(path))
 
 
 def unsaved() -> list[str]:
@@ -23,7 +45,7 @@ def require_saved() -> None:
 
 def require_no_stray_map() -> None:
     """A map that was loaded as a plain asset fails the editor's leak check at the next level load, which is fatal."""
-    in_use = {editor.open_level_path()} | set(map(actors.sublevel_of, identity.all_actors()))
+    in_use = loaded_levels().keys()
     for entry in assets.entries_under("/Game"):
         if entry.asset_class != assets.LEVEL_CLASS or entry.path in in_use:
             continue
@@ -42,11 +64,23 @@ def open_level(path: str) -> None:
         raise engine_error(f"The editor did not open {path}.")
 
 
-def create_level(path: str) -> None:
+def return_to(path: str) -> None:
+    """An untitled level has no file, so a blank one stands in for it."""
+    if packages.is_untitled(path):
+        close_level()
+    else:
+        open_level(path)
+
+
+def create_level(path: str, copy_of: str = "", partitioned: bool = False) -> None:
     """Drops the open level's unsaved work, and leaves the new one saved and open."""
-    editor.subsystem(unreal.LevelEditorSubsystem).new_level(path)
+    if copy_of:
+        # Duplicating the asset would leave two maps loaded.
+        editor.subsystem(unreal.LevelEditorSubsystem).new_level_from_template(path, copy_of)
+    else:
+        editor.subsystem(unreal.LevelEditorSubsystem).new_level(path, partitioned)
     identity.expect_new_actors()
-    if editor.open_level_path() != path:
+    if editor.open_level_path() != path or not packages.file_of(path).exists():
         raise engine_error(f"The editor did not create {path}.")
 
 

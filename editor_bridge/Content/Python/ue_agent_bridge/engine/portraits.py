@@ -61,3 +61,13 @@ def of_level_package(package: str, most_actors: int) -> str | None:
     everyone.append(editor.world().get_world_settings())
     inside = (actor for actor in everyone if actor.get_package().get_name() == package)
     return shifted("0", sum(share(actor.get_name(), of(actor), "") for actor in inside))
+
+
+def of_level_packages(most_actors: int) -> dict[str, str]:
+    """A portrait for each loaded package of the open level; none if the level is too large."""
+    everyone = identity.all_actors()
+    found: dict[str, str] = {}
+    for actor in [*everyone, editor.world().get_world_settings()] if len(everyone) <= most_actors else ():
+        package = actor.get_package().get_name()
+        found[package] = shifted(found.get(package, "0"), share(identity.id_of(actor), of(actor), ""))
+    return found

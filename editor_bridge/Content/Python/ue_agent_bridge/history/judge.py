@@ -178,7 +178,9 @@ class Judge:
             self._judge_values(life, readable=False)
 
     def _live(self, name: str) -> list[Record]:
-        return [record for record in self._journal.by_thing[name] if record.live and record.is_work]
+        # A copy of a level has actors with the same ids.
+        here = (None, self._watcher.facts.level)
+        return [r for r in self._journal.by_thing[name] if r.live and r.is_work and r.change.level in here]
 
     def _why_gone(self, life: _Life) -> Left:
         later = [r for r in self._live(life.name) if isinstance(r.change, RemoveActor | RemoveAsset)]

@@ -89,7 +89,7 @@ class Replay:
         # One step, unless an asset is made, deleted or moved after an undoable change.
         runs = [list(run) for _, run in groupby(waiting, key=lambda record: record.change.undoable)]
         while runs:
-            count = 2 if len(runs) > 1 and isinstance(runs[0][0].change, AddAsset) else 1
+            count = 2 if len(runs) > 1 and type(runs[0][0].change) is AddAsset else 1
             self._apply([record for run in runs[:count] for record in run])
             del runs[:count]
         return self._conclude()

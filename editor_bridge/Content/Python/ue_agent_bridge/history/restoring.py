@@ -31,10 +31,15 @@ def differences(watcher: Watcher, copies: Mapping[str, PackageCopy]) -> dict[str
     return found
 
 
+def _as_file_is(package: str, copy: PackageCopy) -> PackageCopy:
+    """Before a level is made, nothing shows that its path will be a map's."""
+    return copy if copy["content"] or packages.file_of(package).suffix != ".umap" else {**copy, "suffix": ".umap"}
+
+
 def plan_restore(watcher: Watcher, store: Store, copies: Mapping[str, PackageCopy], level: str) -> list[Change]:
     """The changes that put each package back to its copy, and leave `level` open."""
     facts = watcher.facts
-    differing = {package: copies[package] for package in differences(watcher, copies)}
+    differing = {package: _as_file_is(package, copies[package]) for package in differences(watcher, copies)}
     if facts.level in copies:
         # An unsaved actor of a partitioned level that has no copy was clean then: closing the level drops its edits.
         dropped = packages.dirty_levels() - copies.keys()

@@ -5,7 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..changes import AddActor, AddAsset, Change, MoveAsset, OpenLevel, RemoveActor, RemoveAsset, SavePackages, SetValue
+from ..changes import (
+    AddActor,
+    AddAsset,
+    AddLevel,
+    Change,
+    MoveAsset,
+    OpenLevel,
+    RemoveActor,
+    RemoveAsset,
+    SavePackages,
+    SetValue,
+)
 from ..engine import assets, packages, partition, plain, references
 from ..errors import Refusal, as_refusal
 from ..guards import checkout
@@ -17,6 +28,7 @@ from . import report
 from .journal import step_entry
 from .judge import Judge
 from .locked import locked_records
+from .new_levels import NewLevels
 from .recorder import open_step
 from .records import NOTHING, Record, restored_pairs
 from .rewind import Rewind
@@ -56,6 +68,7 @@ class Revert:
         # One question to source control for all the files, whose answers then hold for this frame.
         packages.unwritable(self._files_at_stake())
         self._snapshots = SnapshotPlan()
+        self._new_levels = NewLevels(watcher, store, self._wanted, force)
         self.confirm: Callable[[str, Any], None] | None = None
         """Asked before a snapshot may drop what the person did. With none, such edits stay."""
         self._resaved: set[str] = set()
@@ -71,7 +84,9 @@ class Revert:
     def _in_reach(self, with_assets: bool) -> list[Record]:
         levels = (self._watcher.facts.level, None) if with_assets else (self._watcher.facts.level,)
         return [
-            r for r in self._pending() if r.change.level in levels and not isinstance(r.change, OpenLevel | MoveAsset)
+            r
+            for r in self._pending()
+            if r.change.level in levels and not isinstance(r.change, OpenLevel | MoveAsset | AddLevel)
         ]
 
     def _judge(self, records: Sequence[Record], will_be_saved: Callable[[str], bool]) -> Verdict:
@@ -168,6 +183,8 @@ class Revert:
             warnings.append("Deleted actors come back as copies instead if the person has made an undo step since.")
         saves = resaved.difference(route.visits) | {r.change.package for r in taken if r.change.level in route.visits}
         data |= checkout.listed(checkout.due([SavePackages.planned(saves), *(c for c in planned if not c.undoable)]))
+        if self._pending(AddLevel):
+            warnings.append("A new level stays if the person has worked in it, which shows only in the real run.")
         return {**data, **report.listed_changes(planned), "step": None}, warnings
 
     def run(self) -> tuple[dict[str, Any], list[str]]:
@@ -249,8 +266,13 @@ class Revert:
         while True:
             before = len(self._pending())
             self._revert_in_reach(last)
+            self._new_levels.inspect()
             if not last:
                 return
+            if emptied := self._new_levels.removals(self._pending(AddLevel), self._left):
+                self._step(emptied)
+                # Its files may have been all that still used an asset.
+                continue
             self._move_back()
             if self._restore_snapshots():
                 continue

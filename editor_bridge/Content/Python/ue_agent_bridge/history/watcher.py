@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..changes import Change, SetValue, find_thing
+from ..changes import AddLevel, Change, RemoveLevel, SetValue, find_thing
 from ..engine import actors, assets, editor, identity, packages, partition, parts, portraits
 from ..engine.events import Subscriptions
 from ..engine.native_undo import NativeUndo
@@ -226,7 +226,8 @@ class Watcher:
 
     def before_change(self, change: Change, position: str) -> None:
         """Notes how a clean package looks, so that a rollback can prove that only the agent has changed it since."""
-        for package in change.packages:
+        # A level is tracked from its first edit, when its file and its world exist.
+        for package in () if isinstance(change, AddLevel | RemoveLevel) else change.packages:
             tracked = self.track(package, change)
             needs_proof = self.journal.has_saved_work or package in self.journal.opened
             if change.undoable and needs_proof and self.is_settled(package):

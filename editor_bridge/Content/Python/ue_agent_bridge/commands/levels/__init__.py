@@ -1,0 +1,1 @@
+"""Levels: their files, their environment, World Partition, builds and checks."""
