@@ -40,6 +40,7 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
     root_component = component("SceneComponent", read_only=False)
     tags = writable("Array[Name]")
     layers = Property("Array[Name]", attribute="none")
+    data_layer_assets = Property("Array[DataLayerAsset]", attribute="none")
     hidden = Property("bool")
     can_be_damaged = writable("bool")
     is_editor_only_actor = Property("bool", attribute="none")

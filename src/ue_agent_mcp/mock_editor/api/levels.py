@@ -365,15 +365,17 @@ class ActorDesc(StructBase, positional=False):
     class_ = Property("SoftObjectPath", read_only=True)
     name = Property("Name", read_only=True)
     label = Property("Name", read_only=True)
+    bounds = Property("Box", read_only=True)
     is_spatially_loaded = Property("bool", read_only=True)
     actor_package = Property("Name", read_only=True)
     actor_path = Property("Name", read_only=True)
+    data_layer_assets = Property("Array[SoftObjectPath]", read_only=True)
 
 
 class WorldPartitionBlueprintLibrary(BlueprintFunctionLibrary):
     @static(returns="Optional[Array[ActorDesc]]")
     def get_actor_descs(cls) -> list[tuple[Any, ...]] | None:
-        """Loaded or not, as last saved."""
+        """Loaded or not, as last saved. An actor's bounds are just its location."""
         levels = running().levels
         if not levels.is_partitioned:
             return None
@@ -382,7 +384,8 @@ class WorldPartitionBlueprintLibrary(BlueprintFunctionLibrary):
             actor, utype = header["actor"], TYPES[header["class"]]
             path = f"{asset_path(level)}:PersistentLevel.{header['name']}"
             identity = (parse_guid(actor["guid"]), utype, (utype.path,), header["name"], actor["label"] or "None")
-            descriptions.append((*identity, actor["spatial"], header["package"], path))
+            point, layers = tuple(actor["location"]), tuple((layer,) for layer in actor.get("data_layers", ()))
+            descriptions.append((*identity, (point, point, True), actor["spatial"], header["package"], path, layers))
         return descriptions
 
     @static("Array[Guid]")

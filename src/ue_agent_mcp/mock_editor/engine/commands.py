@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from . import rendering
+from . import map_check, rendering
 
 if TYPE_CHECKING:
     from .core import Engine
@@ -29,6 +29,8 @@ def execute(engine: Engine, command: str) -> None:
             _save_package(engine, command)
         case ["OBJ", "GC", *_]:
             engine.memory.collect()
+        case ["MAP", "CHECK", *_]:
+            map_check.run(engine)
         case ["MAP", "REBUILD", *_]:
             engine.undo.reset()
         case ["QUIT_EDITOR", *_]:

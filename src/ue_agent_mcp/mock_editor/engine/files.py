@@ -63,6 +63,7 @@ def write_package(file: Path, package: str, name: str, record: Record, level: st
             "guid": record["actor_guid"],
             "label": record.get("label", ""),
             "location": list(roots[0].values()) if roots else [0.0, 0.0, 0.0],
+            "data_layers": list(paths_in(record.get("data_layer_assets", []))),
             "spatial": record.get("is_spatially_loaded", True),
         }
     if record["class"] == "ObjectRedirector" and "destination" in record:  # its asset may have been deleted
