@@ -94,7 +94,10 @@ def _check_function(mock: Callable[..., Any], real: Function) -> Iterator[str]:
         yield f"takes ({', '.join(ours)}), not ({', '.join(theirs)})"
     elif hasattr(mock, "_signature"):
         takes, returns = mock._signature
+        is_optional = returns.startswith("Optional[")
+        returns = returns[9:-1] if is_optional else returns
         returns = f"Tuple[{returns}]" if re.search(r", (?![^\[]*\])", returns) else returns or "None"
+        returns = f"Optional[{returns}]" if is_optional else returns
         ours = [_ANNOTATIONS.get(spelling, spelling) for spelling in (*takes, returns)]
         theirs = [*(parameter.annotation for parameter in real.parameters[1:]), real.returns]
         if ours != theirs:
