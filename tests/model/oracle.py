@@ -60,7 +60,7 @@ class TakeBack:
             writes = memory[key]
             if self._may_replay and (_is_replay(self._known, key, value) or key[0] not in self._before.memory):
                 continue
-            if key[0] not in self._before.memory and self._leads_nowhere(key):
+            if self._known.is_revived(key, value) or (key[0] not in self._before.memory and self._leads_nowhere(key)):
                 continue
             assert self._may_go(writes), f"lost from memory: {key} {set(writes)} -> {value}"
             assert having(value, beneath(writes, AGENT)), f"went back to a wrong value: {key} {set(writes)} -> {value}"

@@ -49,6 +49,7 @@ class Play:
         assert not errors, f"a callback failed: {errors[0]}"
         before, self.now = self.now, self._rig.look(self.now)
         self._guids.update(thing.guid for thing in before.memory.values())
+        self.known.homes |= {name: thing.package for name, thing in before.memory.items()}
         return before
 
     def _call(self, command, **params):

@@ -77,6 +77,8 @@ class Provenance:
         self.memory, self.disk = Layer(self._untouched), Layer(self._untouched)
         for key, value in self.memory.differences(start.memory).items():
             self.memory[key] = self.disk[key] = self._untouched[key] = frozenset([Write(value)])
+        self.homes = {}
+        """The package in which each thing was last seen."""
         self.touched_by_person = set()
         """Each (thing, slot) that the person ever changed."""
         self.users = defaultdict(set)
@@ -94,7 +96,13 @@ class Provenance:
 
     def agent_edited(self, now, session, step):
         for key, value in self.memory.differences(now.memory).items():
-            self.memory[key] = self._write(key, value, AGENT, session=session, step=step)
+            revived = self.disk[key] if self.is_revived(key, value) else None
+            self.memory[key] = revived or self._write(key, value, AGENT, session=session, step=step)
+
+    def is_revived(self, key, value):
+        """A file's reference that led nowhere leads to whatever comes to stand at that path."""
+        dangled = key[1] in REFERENCES and only_by(NOBODY, self.memory[key]) and value_of(self.memory[key]) is None
+        return dangled and value_of(self.disk[key]) == value
 
     def person_edited(self, now):
         for key, value in self.memory.differences(now.memory).items():
@@ -114,7 +122,7 @@ class Provenance:
         changed = self.memory.differences(now.memory)
         for key in {*self.memory, *changed}:
             thing = now.memory.get(key[0])
-            if key in changed or packages is None or (thing and thing.package in packages):
+            if key in changed or packages is None or (thing.package if thing else self.homes.get(key[0])) in packages:
                 value = changed[key] if key in changed else value_of(self.memory[key])
                 if thing or key[1] == EXISTS:
                     # A reference to something that was never saved loads as null.

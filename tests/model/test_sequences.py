@@ -166,3 +166,63 @@ def test_a_deleted_asset_whose_parent_has_moved():
         play.agent("delete_assets", assets=["/Game/Props/Nothing"])
         play.agent("move_asset", asset_path="/Game/Props/M_Crate", destination="/Game/Moved/M_Crate")
         play.finish()
+
+
+def test_a_deleted_unsaved_actor_of_a_partitioned_level():
+    with Play() as play:
+        play.agent("open_level", level="/Game/Maps/Open")
+        play.person_spawns("P13x", 13)
+        play.agent("delete_actors", actors=["P13x"])
+        play.finish()
+
+
+def test_a_deleted_actor_that_the_person_drops():
+    with Play() as play:
+        play.person_spawns("P11x", 11)
+        play.agent("delete_actors", actors=["P11x"])
+        play.person_opens("/Game/Maps/Open")
+        play.finish()
+
+
+def test_a_move_that_a_later_session_repeats():
+    with Play() as play:
+        play.agent("move_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Moved/MI_Crate")
+        play.agent("move_asset", asset_path="/Game/Moved/MI_Crate", destination="/Game/Props/MI_Crate")
+        play.end_session()
+        play.agent("move_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Moved/MI_Crate")
+        play.rollback(3)
+
+
+def test_a_lost_reference_that_a_move_back_revives():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Other")
+        play.agent("move_asset", asset_path="/Game/Props/M_Unused", destination="/Game/Moved/M_Unused")
+        play.agent("create_material_instance", asset_path="/Game/Props/M_Unused", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["OtherFloor"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/M_Unused"},
+        )
+        play.person_saves()
+        play.restart(True)
+        play.finish()
+
+
+def test_a_replaced_asset_that_the_agent_deletes():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_14x", parent="/Game/Props/M_Crate")
+        play.person_deletes_asset("/Game/Props/MI_14x")
+        play.person_makes_asset("/Game/Props/MI_14x", "p19")
+        play.agent("delete_assets", assets=["/Game/Props/MI_14x"])
+        play.finish()
+
+
+def test_a_lost_reference_that_a_new_asset_revives():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("duplicate_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Props/MI_12x")
+        play.person_edits("assign", "NearRock", "/Game/Props/MI_12x", None, True)
+        play.agent("save_level")
+        play.restart(True)
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
+        play.finish()

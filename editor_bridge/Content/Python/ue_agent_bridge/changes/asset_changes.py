@@ -159,6 +159,7 @@ class RemoveAsset(Change):
 
     trash_item: str = ""
     portrait: str = ""
+    origin: str = ""
     item: dict[str, Any] = field(default_factory=dict)
     """The trash's manifest, between `prepare` and `apply`."""
 
@@ -188,7 +189,11 @@ class RemoveAsset(Change):
             "refers_to": sorted(used.union(assets.saved_dependencies(self.thing))),
         }
         return replace(
-            self, trash_item=self.trash_item or uuid.uuid4().hex[:8], portrait=portraits.of(asset), item=item
+            self,
+            trash_item=self.trash_item or uuid.uuid4().hex[:8],
+            portrait=portraits.of(asset),
+            item=item,
+            origin=_library().get_metadata_tag(asset, unreal.Name(_ORIGIN_TAG)),
         )
 
     def _put_in_trash(self, store: Store) -> None:

@@ -158,7 +158,15 @@ class Judge:
     def _judge_removal(self, life: _Life, removal: Record) -> None:
         change = removal.change
         assert isinstance(change, RemoveActor | RemoveAsset)
-        if life.creation and (self._force or change.portrait == self._expected_portrait(life.creation, removal)):
+        made = life.creation and life.creation.change
+        is_another = (
+            isinstance(made, AddAsset) and isinstance(change, RemoveAsset) and made.origin not in ("", change.origin)
+        )
+        if (
+            life.creation
+            and not is_another
+            and (self._force or change.portrait == self._expected_portrait(life.creation, removal))
+        ):
             self._leave(life, Left(Outcome.CANCELLED))
             self._verdict.left[removal] = Left(Outcome.CANCELLED, still_shows=True)
             return

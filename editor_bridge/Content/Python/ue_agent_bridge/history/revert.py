@@ -65,6 +65,7 @@ class Revert:
         self._unsaved_levels = packages.dirty_levels()
         self._maybe_theirs = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
         """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
+        self._reveal_deleted_unsaved_actors()
         # One question to source control for all the files, whose answers then hold for this frame.
         packages.unwritable(self._files_at_stake())
         self._snapshots = SnapshotPlan()
@@ -75,6 +76,14 @@ class Revert:
         self._applied: list[Change] = []
         self.values: dict[tuple[str, str], Any] = {}
         """What each reverted slot holds afterwards."""
+
+    def _reveal_deleted_unsaved_actors(self) -> None:
+        """A partitioned level's actor that was never saved leaves no dirty package when deleted, but will again."""
+        spawned = {record.change.thing for record in self._were_live if isinstance(record.change, AddActor)}
+        for change in (r.change for r in self._were_live if _is_deleted_actor(r) and not r.in_file):
+            if change.thing not in spawned and not packages.file_of(change.package).exists():
+                self._maybe_theirs.add(change.package)
+                self._unsaved_levels.add(change.package)
 
     def _pending(self, kind: type[Change] | None = None) -> list[Record]:
         return [
@@ -380,6 +389,10 @@ class Revert:
             ):
                 self._left[record] = Left(Outcome.CANCELLED)
                 continue
+            if again := self._later_move(record):
+                reason = f"Step {again.step.number} moved it since. Take that step back first."
+                self._left[record] = Left(Outcome.UNRESOLVED, reason, still_shows=True)
+                continue
             if move.is_replaced():
                 self._left[record] = Left(
                     Outcome.UNRESOLVED, f"{move.destination} is not the asset that was moved there."
@@ -400,6 +413,16 @@ class Revert:
             # The engine may leave a redirector for a closed level instead.
             rewritten = (package for package, file in files.items() if packages.signature_of(file) != before[package])
             self._resaved.update([back.destination, *rewritten])
+
+    def _later_move(self, record: Record) -> Record | None:
+        """One that stays, of an asset from or to where this one put it."""
+        assert isinstance(record.change, MoveAsset)
+        path = record.change.destination
+        later = (r for r in self._journal.work() if r.live and r.order > record.order)
+        return next(
+            (r for r in later if isinstance(r.change, MoveAsset) and path in (r.change.thing, r.change.destination)),
+            None,
+        )
 
     def _restore_snapshots(self) -> bool:
         """Comes last, when each asset is back at its path. It also brings back older changes, to be judged again."""
