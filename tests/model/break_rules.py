@@ -25,8 +25,8 @@ MUTATIONS = {
     ),
     2: (
         "saves a package with the person's unsaved edits",
-        "history/revert.py",
-        "return package not in self._maybe_theirs or (",
+        "history/files.py",
+        "return package not in self.maybe_theirs or (",
         "return True or (",
     ),
     3: (
@@ -68,8 +68,8 @@ MUTATIONS = {
     9: (
         "moves an asset back while a referencer is unsaved",
         "history/revert.py",
-        "back.check(self._store)\n                if not self._maybe_theirs.isdisjoint(back.packages):",
-        "if False:",
+        "back.check(self._store)\n                self._files.require_nothing_of_theirs(back.packages)",
+        "pass",
     ),
     10: (
         "blames the person for a reference that a crash broke",

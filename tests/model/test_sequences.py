@@ -226,3 +226,23 @@ def test_a_lost_reference_that_a_new_asset_revives():
         play.restart(True)
         play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
         play.finish()
+
+
+def test_recovery_onto_an_asset_that_the_person_has_replaced():
+    with Play() as play:
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_Crate", values={"Roughness": 13})
+        play.restart(True)
+        play.person_deletes_asset("/Game/Props/MI_Crate")
+        play.person_makes_asset("/Game/Props/MI_Crate", "p16")
+        play.replay("recover_work")
+
+
+def test_a_value_that_a_partitioned_actors_copy_has_saved():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("set_properties", targets=["NearLamp"], values={"light_component.attenuation_radius": 14})
+        play.agent("delete_actors", actors=["NearLamp"])
+        play.person_saves()
+        play.person_opens("/Game/Maps/Other")
+        play.undo(1)
+        play.finish()

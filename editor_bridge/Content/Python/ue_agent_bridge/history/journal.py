@@ -40,6 +40,7 @@ class Journal:
         self.by_thing: dict[str, list[Record]] = defaultdict(list)
         self.by_package: dict[str, list[Record]] = defaultdict(list)
         self.deletions: list[Record] = []
+        self.moves: list[Record] = []
         self.unsaved: dict[str, set[Record]] = {}
         """By package, the records for which memory and the file may differ."""
         self.files: dict[str, Signature] = {}
@@ -199,6 +200,8 @@ class Journal:
             original.lost = False
         if record.is_work and isinstance(change, RemoveActor | RemoveAsset):
             self.deletions.append(record)
+        if record.is_work and isinstance(change, MoveAsset):
+            self.moves.append(record)
         for reverted in self.find(change.reverts):
             reverted.reverted_by.append(record)
         if isinstance(change, OpenLevel):

@@ -16,7 +16,7 @@ from ..changes import (
     SetValue,
     find_thing,
 )
-from ..engine import assets, partition, references
+from ..engine import assets, packages, partition, references
 from ..errors import Refusal
 from ..guards import checkout
 from ..guards.locks import Locks
@@ -117,11 +117,21 @@ class Replay:
         change = replace(record.change, replays=record.id)
         if isinstance(change, MoveAsset):
             change = replace(MoveAsset.planned(change.thing, change.destination), replays=record.id)
-        if left := self._obstacle(change):
+        if left := self._is_another_asset(record) or self._obstacle(change):
             self._left[record] = left
             return False
         step.apply([change])
         return True
+
+    def _is_another_asset(self, record: Record) -> Left | None:
+        """An asset with no file has not lived through the crash, unless an agent's step has made it again."""
+        change = record.change
+        if not record.lost or change.level or isinstance(change, AddAsset) or not change.package:
+            return None
+        is_agents = any(isinstance(r.change, AddAsset) for r in self._journal.by_thing[change.thing])
+        if is_agents or packages.file_of(change.package).exists():
+            return None
+        return Left(Outcome.UNRESOLVED, "The asset that the agent changed is no longer at this path.")
 
     def _obstacle(self, change: Change) -> Left | None:
         if change.level not in (None, self._watcher.facts.level):

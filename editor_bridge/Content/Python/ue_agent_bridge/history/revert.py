@@ -1,6 +1,6 @@
 """Takes a set of records back: in each level that holds some, in the assets, and in the files."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,20 +17,22 @@ from ..changes import (
     SavePackages,
     SetValue,
 )
-from ..engine import assets, packages, partition, plain, references
+from ..engine import assets, packages, partition, plain
 from ..errors import Refusal, as_refusal
 from ..guards import checkout
 from ..guards.held_files import require_not_held
 from ..guards.locks import Locks
 from ..storage import durable
 from ..storage.store import Store
-from . import report
+from . import moves, report
+from .files import Files
 from .journal import step_entry
 from .judge import Judge
 from .locked import locked_records
 from .new_levels import NewLevels
 from .recorder import open_step
 from .records import NOTHING, Record, restored_pairs
+from .removals import last_look
 from .rewind import Rewind
 from .route import Route, plan_route
 from .snapshots import SnapshotPlan, plan_snapshots
@@ -62,12 +64,7 @@ class Revert:
             restored_pairs(self._were_live), Left(Outcome.CANCELLED, still_shows=True)
         )
         self._ignored = set(self._left)
-        self._unsaved_levels = packages.dirty_levels()
-        self._maybe_theirs = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
-        """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
-        self._reveal_deleted_unsaved_actors()
-        # One question to source control for all the files, whose answers then hold for this frame.
-        packages.unwritable(self._files_at_stake())
+        self._files = Files(watcher, locks, self._wanted)
         self._snapshots = SnapshotPlan()
         self._new_levels = NewLevels(watcher, store, self._wanted, force)
         self.confirm: Callable[[str, Any], None] | None = None
@@ -76,14 +73,6 @@ class Revert:
         self._applied: list[Change] = []
         self.values: dict[tuple[str, str], Any] = {}
         """What each reverted slot holds afterwards."""
-
-    def _reveal_deleted_unsaved_actors(self) -> None:
-        """A partitioned level's actor that was never saved leaves no dirty package when deleted, but will again."""
-        spawned = {record.change.thing for record in self._were_live if isinstance(record.change, AddActor)}
-        for change in (r.change for r in self._were_live if _is_deleted_actor(r) and not r.in_file):
-            if change.thing not in spawned and not packages.file_of(change.package).exists():
-                self._maybe_theirs.add(change.package)
-                self._unsaved_levels.add(change.package)
 
     def _pending(self, kind: type[Change] | None = None) -> list[Record]:
         return [
@@ -101,28 +90,9 @@ class Revert:
     def _judge(self, records: Sequence[Record], will_be_saved: Callable[[str], bool]) -> Verdict:
         return Judge(self._watcher, self._store, records, self._force, will_be_saved).decide()
 
-    def _can_save(self, package: str, *, after_rewinding: bool = False) -> bool:
-        """Saving must write nothing of the person's, and overwrite no file that someone has replaced."""
-        tracked = self._watcher.tracked.get(package)
-        if tracked is None or not tracked.synced or packages.is_untitled(package) or packages.unwritable([package]):
-            return False
-        if self._locks.on_path(package):
-            return False
-        return package not in self._maybe_theirs or (after_rewinding and tracked.baseline is not None)
-
-    def _packages_on_disk(self, records: Iterable[Record]) -> set[str]:
-        """Those of the open level and of assets whose files hold any of the records."""
-        found = set()
-        for record in records:
-            change = record.change
-            if record.on_disk and change.level in (self._watcher.facts.level, None) and not change.writes_files:
-                self._watcher.track(change.package, change)
-                found.add(change.package)
-        return found
-
     def _foresee(self, route: Route) -> tuple[Verdict, set[str]]:
         """The verdict on the open level and the assets, and the packages that will be saved, if rewinding succeeds."""
-        hopeful = {p for p in self._packages_on_disk(self._wanted) if self._can_save(p, after_rewinding=True)}
+        hopeful = {p for p in self._files.holding(self._wanted) if self._files.can_save(p, after_rewinding=True)}
         verdict = self._judge(self._in_reach(True), lambda p: p in hopeful or assets.owner_of(p) in route.visits)
         return verdict, hopeful
 
@@ -141,8 +111,8 @@ class Revert:
         route = plan_route(self._pending(), self._watcher.facts.level)
         self._left |= route.left
         self._ignored.update(route.left)
-        if route.visits and not all(map(self._watcher.baseline_of, self._unsaved_levels)):
-            raise route.unsaved_refusal(self._unsaved_levels)
+        if route.visits and not all(map(self._watcher.baseline_of, self._files.unsaved_levels)):
+            raise route.unsaved_refusal(self._files.unsaved_levels)
         plan = plan_snapshots(self._journal, self._store, self._pending(), self._force, may_ask=bool(self.confirm))
         if plan.unproven and self.confirm:
             self.confirm(plan.loss, [record.id for edits in plan.going_back for record in edits])
@@ -151,21 +121,16 @@ class Revert:
         self._ignored.update(plan.left)
         return route
 
-    def _files_at_stake(self) -> set[str]:
-        """The packages whose files may be saved again, moved or removed."""
-        changes = [r.change for r in self._wanted if r.on_disk or (r.live and r.change.writes_files)]
-        return {package for change in changes if not isinstance(change, SavePackages) for package in change.packages}
-
     def preview(self) -> tuple[dict[str, Any], list[str]]:
-        require_not_held(self._files_at_stake())
+        require_not_held(self._files.at_stake())
         route = self._route()
         verdict, hopeful = self._foresee(route)
         self._left |= verdict.left
         taken = [record for record in self._pending() if record not in self._left]
-        resaved = self._packages_on_disk(taken) & hopeful
+        resaved = self._files.holding(taken) & hopeful
         removed = {change.thing for change in verdict.removals}
         resaved = (resaved - removed) | set(route.visits)
-        stale = self._stale_packages({*taken}) - resaved - removed
+        stale = self._files.stale(self._left, self._ignored, going={*taken}) - resaved - removed
         stale = {package for package in stale if assets.owner_of(package) not in route.visits}
         planned: list[Change] = [*verdict.restores, *verdict.values, *verdict.removals]
         # The judge sees only the newest asset at each path, and no moves. The real run comes to the others in turn.
@@ -198,11 +163,11 @@ class Revert:
 
     def run(self) -> tuple[dict[str, Any], list[str]]:
         durable.require_room(self._store.folder)
-        require_not_held(self._files_at_stake())
+        require_not_held(self._files.at_stake())
         route = self._route()
         try:
             self._twice(lambda: self._rewind(route))
-            stops = route.stops(self._watcher.facts.level, self._can_leave())
+            stops = route.stops(self._watcher.facts.level, self._files.can_leave())
             if stops[-1] != route.final:
                 self._left |= route.stay(self._watcher.facts.level)
             for position, level in enumerate(stops, 1):
@@ -233,12 +198,12 @@ class Revert:
 
     def _rewind(self, route: Route) -> None:
         watcher = self._watcher
-        to_clean = self._packages_on_disk(self._wanted)
+        to_clean = self._files.holding(self._wanted)
         for record in self._pending(MoveAsset):
             to_clean.update(record.change.inverse().packages)
         if route.visits or route.final != watcher.facts.level:
-            to_clean |= self._unsaved_levels
-        baselines = [watcher.baseline_of(package) for package in to_clean & self._maybe_theirs]
+            to_clean |= self._files.unsaved_levels
+        baselines = [watcher.baseline_of(package) for package in to_clean & self._files.maybe_theirs]
         deletions = [record for record in self._in_reach(False) if _is_deleted_actor(record)]
         if not deletions and not any(baselines):
             return
@@ -246,23 +211,22 @@ class Revert:
         rewind = Rewind(watcher, self._may_go(verdict))
         depths = [rewind.depth_of(baseline.position) for baseline in baselines if baseline]
         depths += [rewind.depth_through(record.step) for record in deletions if record not in verdict.left]
-        level_depths = [rewind.depth_of(b.position) for p in self._unsaved_levels if (b := watcher.baseline_of(p))]
+        level_depths = [
+            rewind.depth_of(b.position) for p in self._files.unsaved_levels if (b := watcher.baseline_of(p))
+        ]
         for depth in sorted({depth for depth in depths if depth}):
             arrived = rewind.go_to(depth)
-            self._maybe_theirs = {package for package in self._maybe_theirs if not watcher.is_settled(package)}
+            self._files.drop_settled()
             if arrived and deletions:
                 # An actor that is back can be read at last, and may hold a value of the person's.
                 rewind.may_go = self._may_go(self._foresee(route)[0])
             if not arrived or (
-                route.visits and not self._can_leave() and depth >= max(filter(None, level_depths), default=0)
+                route.visits and not self._files.can_leave() and depth >= max(filter(None, level_depths), default=0)
             ):
                 break
-        if route.visits and not self._can_leave():
+        if route.visits and not self._files.can_leave():
             rewind.cancel()
-            raise route.unsaved_refusal(self._unsaved_levels)
-
-    def _can_leave(self) -> bool:
-        return self._maybe_theirs.isdisjoint(self._unsaved_levels)
+            raise route.unsaved_refusal(self._files.unsaved_levels)
 
     def _visit(self, level: str, route: Route, last: bool) -> None:
         if level != self._watcher.facts.level:
@@ -271,7 +235,7 @@ class Revert:
                 OpenLevel.planned(level), reverts=[record.id for record in route.openings] if last else [NOTHING]
             )
             self._step([opening])
-            self._maybe_theirs = {package for package in self._maybe_theirs if not self._watcher.is_settled(package)}
+            self._files.drop_settled()
         while True:
             before = len(self._pending())
             self._revert_in_reach(last)
@@ -301,11 +265,13 @@ class Revert:
         if self._watcher.facts.partitioned or self._applied:
             self._leave_locked(self._in_reach(False))
         # Values in any level may refer to a deleted asset, so those come back first.
-        waiting = self._waiting_for_moves()
+        held_up = moves.waiting_for_a_move(self._journal, self._store, self._pending(RemoveAsset))
+        self._left |= held_up
+        waiting = {record.change.thing for record in held_up}
         deleted = {record.change.thing for record in self._pending(RemoveAsset)} - waiting
         of_deleted = [record for record in self._in_reach(True) if record.change.thing in deleted]
         self._step(self._judge(of_deleted, lambda _: False).restores if of_deleted else [])
-        will_be_saved = set(filter(self._can_save, self._packages_on_disk(self._wanted))).__contains__
+        will_be_saved = set(filter(self._files.can_save, self._files.holding(self._wanted))).__contains__
         records = [record for record in self._in_reach(with_assets) if record.change.thing not in waiting]
         with open_step(self._watcher, self._store, self._command, self._agent) as step:
             verdict = self._judge(records, will_be_saved)
@@ -324,25 +290,12 @@ class Revert:
             self._left |= dict.fromkeys(covered, Left(Outcome.UNRESOLVED, still_shows=True))
             self._left[oldest] = Left(Outcome.UNRESOLVED, refusal.message, still_shows=True)
         removals = [change for change in verdict.removals if isinstance(change, RemoveAsset)]
-        self._resave(but_not={change.package for change in removals})
-        self._remove_assets(removals)
-
-    def _waiting_for_moves(self) -> set[str]:
-        """The deleted assets that use one which has moved since. Loaded before it is back, they would lose it."""
-        removals = self._pending(RemoveAsset)
-        moves = [r for r in self._journal.work() if r.live and isinstance(r.change, MoveAsset)] if removals else []
-        waiting = set()
-        for record in removals if moves else ():
-            assert isinstance(record.change, RemoveAsset)
-            item = self._store.trash.find(record.change.trash_item)
-            for move in moves if item else ():
-                if move.order > record.order and item and move.change.thing in item.refers_to:
-                    reason = (
-                        f"It uses {move.change.thing}, which step {move.step.number} has moved. It stays in the trash."
-                    )
-                    self._left[record] = Left(Outcome.UNRESOLVED, reason, still_shows=True)
-                    waiting.add(record.change.thing)
-        return waiting
+        if names := self._files.due_for_saving(but_not={change.package for change in removals}):
+            self._step([SavePackages.planned(names)])
+            self._resaved |= names
+        unused, still_used = last_look(removals, self._journal, self._store)
+        self._left |= still_used
+        self._step(unused)
 
     def _not_restored_exactly(self, planned: Sequence[SetValue], stored: Sequence[Change]) -> dict[Record, Left]:
         by_key = {change.key: change for change in stored if isinstance(change, SetValue)}
@@ -356,54 +309,18 @@ class Revert:
             if (got := by_key.get(wanted.key)) and not plain.same(wanted.after, got.after)
         }
 
-    def _resave(self, but_not: set[str]) -> None:
-        reverted = [record for record in self._wanted if record.on_disk and not record.live]
-        # A copy of an actor in a partitioned level has a package of its own.
-        changed = {(r.reverted_by[-1] if r.reverted_by else r).change.package for r in reverted}
-        if names := set(filter(self._can_save, (changed - but_not) & self._watcher.facts.unsaved)):
-            self._step([SavePackages.planned(names)])
-            self._resaved |= names
-
-    def _remove_assets(self, removals: Sequence[RemoveAsset]) -> None:
-        """Looks for referencers once more, now that the files and unsaved packages are as they will stay."""
-        doomed = {change.thing: change for change in removals}
-        using = references.referencers(doomed, self._store) if doomed else {}
-        while used := [path for path in doomed if using[path] - doomed.keys()]:
-            for path in used:
-                user = assets.owner_of(min(using[path] - doomed.keys()))
-                *values, creation = sorted(
-                    self._journal.find(doomed[path].reverts), key=lambda r: r.order, reverse=True
-                )
-                self._left |= dict.fromkeys(values, Left(Outcome.UNRESOLVED, still_shows=True))
-                self._left[creation] = Left(Outcome.UNRESOLVED, f"{user} still uses it.", still_shows=True)
-            doomed = {path: change for path, change in doomed.items() if path not in used}
-        self._step([doomed[path] for path in references.users_first({path: using[path] for path in doomed})])
-
     def _move_back(self) -> None:
         for record in reversed(self._pending(MoveAsset)):
-            move = record.change
-            assert isinstance(move, MoveAsset)
-            if (
-                any(isinstance(change, RemoveAsset) and change.thing == move.destination for change in self._applied)
-                and not move.holds()
-            ):
-                self._left[record] = Left(Outcome.CANCELLED)
+            removed = {change.thing for change in self._applied if isinstance(change, RemoveAsset)}
+            if left := moves.obstacle(record, self._journal, self._left, removed):
+                self._left[record] = left
                 continue
-            if again := self._later_move(record):
-                reason = f"Step {again.step.number} moved it since. Take that step back first."
-                self._left[record] = Left(Outcome.UNRESOLVED, reason, still_shows=True)
-                continue
-            if move.is_replaced():
-                self._left[record] = Left(
-                    Outcome.UNRESOLVED, f"{move.destination} is not the asset that was moved there."
-                )
-                continue
-            back = replace(move.inverse(), reverts=[record.id])
+            back = replace(record.change.inverse(), reverts=[record.id])
+            assert isinstance(back, MoveAsset)
             try:
                 self._locks.require_none([back])
                 back.check(self._store)
-                if not self._maybe_theirs.isdisjoint(back.packages):
-                    raise Refusal("unsaved_changes", "A package that uses it may have unsaved changes.", "Save it.")
+                self._files.require_nothing_of_theirs(back.packages)
             except Refusal as refusal:
                 self._left[record] = Left(Outcome.UNRESOLVED, f"{refusal.message} {refusal.hint}", still_shows=True)
                 continue
@@ -414,22 +331,12 @@ class Revert:
             rewritten = (package for package, file in files.items() if packages.signature_of(file) != before[package])
             self._resaved.update([back.destination, *rewritten])
 
-    def _later_move(self, record: Record) -> Record | None:
-        """One that stays, of an asset from or to where this one put it."""
-        assert isinstance(record.change, MoveAsset)
-        path = record.change.destination
-        later = (r for r in self._journal.work() if r.live and r.order > record.order)
-        return next(
-            (r for r in later if isinstance(r.change, MoveAsset) and path in (r.change.thing, r.change.destination)),
-            None,
-        )
-
     def _restore_snapshots(self) -> bool:
         """Comes last, when each asset is back at its path. It also brings back older changes, to be judged again."""
         restores = self._snapshots.restores(self._watcher, self._store)
         self._step(restores)
         restored = {package for restore in restores for package in restore.packages}
-        self._maybe_theirs -= restored
+        self._files.maybe_theirs -= restored
         self._resaved |= restored
         self._snapshots.going_back = [edits for edits in self._snapshots.going_back if edits[0].live]
         for edits in () if restores else self._snapshots.going_back:
@@ -445,24 +352,6 @@ class Revert:
         if any(name.isdigit() for name in undo.order[undo.applied + 1 :]):
             undo.clear_redo()
             self._watcher.look_after_command()
-
-    def _stale_packages(self, going: Collection[Record] = ()) -> set[str]:
-        """Those whose files hold work that memory has lost, or that could not be reached."""
-        stale = set()
-        for record in self._wanted:
-            left, change = self._left.get(record), record.change
-            if not record.on_disk or change.writes_files:
-                continue
-            if change.level is None and not packages.file_of(change.package).exists():
-                continue
-            overwritten = left and not left.still_shows and change.package in self._maybe_theirs
-            # A save that nobody saw may have written the person's value already, which is reported as theirs.
-            overwritten = (
-                overwritten and not isinstance(change, AddAsset) and self._watcher.is_as_last_saved(change.package)
-            )
-            if not record.live or record in going or overwritten or (record in self._ignored and change.level):
-                stale.add(change.package)
-        return stale
 
     def _taken(self) -> list[Record]:
         return [record for record in self._were_live if not record.live]
@@ -489,7 +378,9 @@ class Revert:
         taken = self._taken()
         # An actor that was pasted and a value that did not go back exactly are reverted, whatever was said before.
         self._left = {r: why for r, why in self._left.items() if r.live or "earlier_value" in why.details}
-        data = report.build(taken, self._left, self._applied, self._resaved, self._stale_packages())
+        data = report.build(
+            taken, self._left, self._applied, self._resaved, self._files.stale(self._left, self._ignored)
+        )
         by_value = {record_id for change in self._applied for record_id in change.reverts}
         rewound = [r.change.inverse() for r in reversed(taken) if r.id not in by_value and r.change.undoable]
         shown = [*rewound, *(change for change in self._applied if not isinstance(change, SavePackages))]
