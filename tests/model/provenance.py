@@ -108,6 +108,7 @@ class Provenance:
         for key, value in self.memory.differences(now.memory).items():
             # The known limit: exactly what the agent last wrote cannot be told from the agent's own write.
             covered = {w for w in beneath(self.memory[key], PERSON) if w.author != PERSON}
+            covered |= self.disk[key] if self.is_revived(key, value) else set()
             self.memory[key] = self._write(key, value, PERSON) | having(value, covered)
             self.touched_by_person.add(key)
 

@@ -246,3 +246,35 @@ def test_a_value_that_a_partitioned_actors_copy_has_saved():
         play.person_opens("/Game/Maps/Other")
         play.undo(1)
         play.finish()
+
+
+def test_a_level_that_a_redo_has_made_clean():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("open_level", level="/Game/Maps/Demo")
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+        )
+        play.person_edits("set_roughness", "/Game/Props/MI_Crate", None, 14, True)
+        play.person_presses("UNDO")
+        play.person_saves("level")
+        play.person_presses("UNDO")
+        play.person_presses("REDO")
+        play.finish()
+
+
+def test_a_lost_reference_that_the_person_sets_again():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Floor"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_12x"},
+        )
+        play.agent("save_level")
+        play.restart(True)
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Unused")
+        play.person_edits("assign", "Floor", "/Game/Props/MI_12x", None, True)
+        play.finish()

@@ -34,6 +34,11 @@ class Files:
     def can_leave(self) -> bool:
         return self.maybe_theirs.isdisjoint(self.unsaved_levels)
 
+    def is_level_doubted(self) -> bool:
+        """Whether the open level looks clean only through an undo, so that what is reverted in it cannot be saved."""
+        tracked = self._watcher.tracked
+        return any(tracked[p].level and self._watcher.is_doubted(p) for p in self.maybe_theirs & tracked.keys())
+
     def require_nothing_of_theirs(self, names: Iterable[str]) -> None:
         if not self.maybe_theirs.isdisjoint(names):
             raise Refusal("unsaved_changes", "A package that uses it may have unsaved changes.", "Save it.")

@@ -167,7 +167,9 @@ class Revert:
         route = self._route()
         try:
             self._twice(lambda: self._rewind(route))
-            stops = route.stops(self._watcher.facts.level, self._files.can_leave())
+            stops = route.stops(
+                self._watcher.facts.level, self._files.can_leave() and not self._files.is_level_doubted()
+            )
             if stops[-1] != route.final:
                 self._left |= route.stay(self._watcher.facts.level)
             for position, level in enumerate(stops, 1):
@@ -378,9 +380,12 @@ class Revert:
         taken = self._taken()
         # An actor that was pasted and a value that did not go back exactly are reverted, whatever was said before.
         self._left = {r: why for r, why in self._left.items() if r.live or "earlier_value" in why.details}
-        data = report.build(
-            taken, self._left, self._applied, self._resaved, self._files.stale(self._left, self._ignored)
-        )
+        for record in (r for r in self._pending() if r not in self._left and r.change.level and r.on_disk):
+            reason = f"{record.change.level} could not be saved before it was closed."
+            self._left[record] = Left(Outcome.UNRESOLVED, reason, still_shows=True)
+            self._ignored.add(record)
+        stale = self._files.stale(self._left, self._ignored)
+        data = report.build(taken, self._left, self._applied, self._resaved, stale)
         by_value = {record_id for change in self._applied for record_id in change.reverts}
         rewound = [r.change.inverse() for r in reversed(taken) if r.id not in by_value and r.change.undoable]
         shown = [*rewound, *(change for change in self._applied if not isinstance(change, SavePackages))]
