@@ -70,6 +70,7 @@ def _world(actors: dict[str, Record], **settings: Any) -> Record:
 def _engine_content() -> dict[str, Record]:
     material = "/Engine/BasicShapes/BasicShapeMaterial"
     shapes = {f"/Engine/BasicShapes/{shape}": _mesh(material) for shape in ("Cube", "Sphere", "Cylinder", "Plane")}
+    shapes["/Engine/EngineResources/DefaultTexture"] = {"class": "Texture2D"}
     shapes["/Engine/BasicShapes/Plane"] |= {"box_min": _xyz((-50, -50, 0)), "box_max": _xyz((50, 50, 0))}
     parameters = {"vector_parameters": {"Color": {"r": 0.9, "g": 0.9, "b": 0.9, "a": 1.0}}}
     return {material: {"class": "Material", **parameters}, **shapes}

@@ -28,6 +28,10 @@ class AssetImportTask(Object, module="UnrealEd"):
     save = writable("bool")
     imported_object_paths = writable("Array[str]")
 
+    @method(returns="Array[Object]")
+    def get_objects(self) -> list[UObject]:
+        return list(filter(None, map(running().memory.find, self._object["imported_object_paths"])))
+
 
 class Factory(Object, module="UnrealEd", abstract=True):
     _makes: ClassVar[str]

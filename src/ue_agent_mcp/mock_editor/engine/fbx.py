@@ -38,7 +38,7 @@ def parse(content: bytes) -> Node:
 
 
 def _binary_nodes(content: bytes, at: int, limit: int, header: struct.Struct) -> list[Node]:
-    nodes = []
+    nodes: list[Node] = []
     while True:
         end, count, _, name_length = header.unpack_from(content, at)
         if end == 0:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import unreal
 
 from ..engine import assets, editor, operations, packages, plain, portraits, slots, source_control
+from ..engine.metadata import ORIGIN_TAG
 from ..errors import Refusal, engine_error
 from ..storage import durable
 from ..storage.blobs import digest_of
@@ -16,9 +17,6 @@ from ..storage.store import Store
 from ..storage.trash import TrashItem
 from .change import Change, asset_subject, require_thing
 from .file_changes import back_up
-
-# A path is no identity: the person may delete an asset and make their own in its place.
-_ORIGIN_TAG = "UEAgent.Origin"
 
 
 def _library() -> unreal.EditorAssetSubsystem:
@@ -84,7 +82,7 @@ class AddAsset(Change):
     def claiming(self, asset: unreal.Object) -> Self:
         """Marks a new asset as this change's own."""
         origin = self.origin or uuid.uuid4().hex
-        _library().set_metadata_tag(asset, unreal.Name(_ORIGIN_TAG), origin)
+        _library().set_metadata_tag(asset, unreal.Name(ORIGIN_TAG), origin)
         return replace(self, origin=origin, portrait=portraits.of(asset))
 
     def _create_instance(self) -> unreal.Object:
@@ -119,7 +117,7 @@ class AddAsset(Change):
 
     def is_own(self, asset: unreal.Object) -> bool:
         """Whether the asset now at the path is the one that this made."""
-        return not self.origin or _library().get_metadata_tag(asset, unreal.Name(_ORIGIN_TAG)) == self.origin
+        return not self.origin or _library().get_metadata_tag(asset, unreal.Name(ORIGIN_TAG)) == self.origin
 
     def inverse(self) -> "RemoveAsset":
         return RemoveAsset(**self.subject, trash_item=self.trash_item)

@@ -2,4 +2,7 @@
 
 CANNOT = [
     "Read or write a Blueprint's graphs before Unreal 5.8.",
+    "Reimport a skeletal mesh, an animation or a sound: the editor may make or overwrite other assets as it does.",
+    "Make or delete an empty folder in a way that can be taken back. A new asset's path makes its folders.",
+    "Edit a skeletal mesh's bones, sockets or LODs in a way that can be taken back.",
 ]

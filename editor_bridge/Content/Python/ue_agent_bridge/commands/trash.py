@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import unreal
 
-from ..changes import AddAsset, AddLevel, Change, RemoveAsset, SetValue, planning
+from ..changes import AddAsset, AddLevel, Change, RemoveAsset, RestoreRedirector, SetValue, planning
 from ..changes.change import asset_subject
 from ..engine import assets as project_assets
 from ..engine import packages, references, spelling
@@ -81,7 +81,9 @@ def _require_unused(using: dict[str, set[str]], cleared: list[SetValue], force: 
                 "referenced",
                 f"{path} is used by {', '.join(named[:MAX_ALLOWED])}"
                 + (", in a way that could not be restored afterwards." if force else "."),
-                "Point those at another asset and save them, or delete them in the same call.",
+                "Call fix_redirectors first."
+                if all(map(project_assets.is_redirector, named))
+                else "Point those at another asset with replace_references and save them, or delete them too.",
                 referencers=named,
             )
 
@@ -140,7 +142,7 @@ def restore_from_trash(context: Context, item: Annotated[Name, Arg("An item's id
         order.append(trashed)
 
     add_after_its_dependencies(find_item(items, item))
-    kinds = {project_assets.LEVEL_CLASS: AddLevel}
+    kinds = {project_assets.LEVEL_CLASS: AddLevel, project_assets.REDIRECTOR_CLASS: RestoreRedirector}
     changes = [kinds.get(t.asset_class, AddAsset)(**asset_subject(t.name), trash_item=t.item) for t in order]
     return Plan(changes, lambda _: {"restored_assets": [trashed.name for trashed in order]})
 

@@ -15,6 +15,7 @@ from . import editor, identity, packages, spelling
 _Asset = TypeVar("_Asset", bound=unreal.Object)
 
 LEVEL_CLASS = "World"
+REDIRECTOR_CLASS = "ObjectRedirector"
 _NEW_PATH = re.compile(r"/Game(/[\w+\-]+)+")
 _BASIC_SHAPES = "/Engine/BasicShapes"
 _MAX_FILE_PATH = 259
@@ -38,7 +39,7 @@ def object_path(path: str) -> str:
 
 def _entries(found: "unreal.Array[unreal.AssetData] | None") -> list[AssetEntry]:
     entries = (AssetEntry(str(data.package_name), str(data.asset_class_path.asset_name)) for data in found or ())
-    return [entry for entry in entries if entry.asset_class != "ObjectRedirector" and "/__External" not in entry.path]
+    return [entry for entry in entries if entry.asset_class != REDIRECTOR_CLASS and "/__External" not in entry.path]
 
 
 def entry_at(path: str) -> AssetEntry | None:
@@ -169,6 +170,15 @@ def new_path(name: str) -> str:
     return path
 
 
+def new_folder(name: str) -> str:
+    """A canonical folder in which assets can be made. It need not exist."""
+    try:
+        return new_path(f"{spelling.package_path(name)}/_").rpartition("/")[0]
+    except Refusal:
+        hint = "Give a short path such as /Game/Props: under /Game, in letters, digits, '_', '-' and '+'."
+        raise Refusal("validation", f"{name[:200]!r} cannot be a folder for assets.", hint) from None
+
+
 def folder_named(path: str) -> str | None:
     """The project's own spelling of a folder that holds assets."""
     if entries_under(path):
@@ -200,19 +210,18 @@ def require_free(path: str) -> None:
         raise Refusal("validation", f"An asset already exists at {path}.", "Choose another path, or edit that asset.")
 
 
-def _hard_and_soft() -> unreal.AssetRegistryDependencyOptions:
-    return unreal.AssetRegistryDependencyOptions(
-        include_soft_package_references=True, include_hard_package_references=True
-    )
+def _kinds(soft: bool) -> unreal.AssetRegistryDependencyOptions:
+    """Every field is given, since the engine's own defaults are not those that its stub shows."""
+    return unreal.AssetRegistryDependencyOptions(soft, True, False, False, False)
 
 
-def saved_referencers(path: str) -> list[str]:
+def saved_referencers(path: str, *, soft: bool = True) -> list[str]:
     """The packages whose files refer to this one. Unsaved references are not among them."""
-    return sorted(set(map(str, registry().get_referencers(unreal.Name(path), _hard_and_soft()) or ())) - {path})
+    return sorted(set(map(str, registry().get_referencers(unreal.Name(path), _kinds(soft)) or ())) - {path})
 
 
-def saved_dependencies(path: str) -> list[str]:
-    return sorted(set(map(str, registry().get_dependencies(unreal.Name(path), _hard_and_soft()) or ())) - {path})
+def saved_dependencies(path: str, *, soft: bool = True) -> list[str]:
+    return sorted(set(map(str, registry().get_dependencies(unreal.Name(path), _kinds(soft)) or ())) - {path})
 
 
 def owner_of(package: str) -> str:
@@ -220,10 +229,25 @@ def owner_of(package: str) -> str:
     return _EXTERNAL.sub(r"\1\2", package)
 
 
+def is_redirector(path: str) -> bool:
+    return any(data.is_redirector() for data in registry().get_assets_by_package_name(unreal.Name(path)) or ())
+
+
 def redirects(path: str, to: str) -> bool:
     """Whether a redirector at `path` leads to that asset."""
-    listed = registry().get_assets_by_package_name(unreal.Name(path)) or ()
-    return any(data.is_redirector() for data in listed) and to in saved_dependencies(path)
+    return is_redirector(path) and to in saved_dependencies(path)
+
+
+def redirectors_under(folder: str) -> list[str]:
+    """Leaves out any that shares its package with an asset, as a renamed Blueprint's old class may."""
+    found = registry().get_assets_by_path(unreal.Name(folder), True) or ()
+    return sorted(path for path in {str(d.package_name) for d in found if d.is_redirector()} if not entry_at(path))
+
+
+def tag_values(folder: str, tag: str) -> dict[str, str]:
+    """A registry tag, for each asset under the folder that has it."""
+    name, found = unreal.Name(tag), registry().get_assets_by_path(unreal.Name(folder), True) or ()
+    return {str(data.package_name): value for data in found if (value := data.get_tag_value(name)) is not None}
 
 
 def is_in_memory(path: str) -> bool:

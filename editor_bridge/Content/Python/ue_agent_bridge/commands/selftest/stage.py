@@ -1,5 +1,6 @@
 """A scratch folder and level that stand in for the mock's starter project, with a history of their own."""
 
+import inspect
 import json
 import shutil
 import tempfile
@@ -9,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...engine import assets, editor, identity, levels, packages, plain, portraits, references, slots
+from ...engine import assets, editor, identity, levels, meshes, packages, plain, portraits, references, slots
 from ...engine.events import Subscriptions
 from ...errors import Refusal, engine_error
 from ...guards.settings import Settings
@@ -27,10 +28,12 @@ INSTANCE = f"{FOLDER}/Props/MI_Crate"
 UNUSED = f"{FOLDER}/Props/M_Unused"
 
 _ENGINE_MATERIAL = "/Engine/BasicShapes/BasicShapeMaterial"
+_ENGINE_TEXTURE = "/Engine/EngineResources/DefaultTexture"
 _FIXTURES: list[tuple[str, dict[str, Any]]] = [
     ("duplicate_asset", {"asset_path": _ENGINE_MATERIAL, "destination": f"{FOLDER}/Props/M_Crate"}),
     ("duplicate_asset", {"asset_path": _ENGINE_MATERIAL, "destination": UNUSED}),
     ("duplicate_asset", {"asset_path": "/Engine/BasicShapes/Cube", "destination": f"{FOLDER}/Props/SM_Crate"}),
+    ("duplicate_asset", {"asset_path": _ENGINE_TEXTURE, "destination": f"{FOLDER}/Surfaces/T_Noise"}),
     ("create_material_instance", {"asset_path": INSTANCE, "parent": f"{FOLDER}/Props/M_Crate"}),
     ("spawn_actor", {"source": f"{FOLDER}/Props/SM_Crate", "label": "Crate"}),
     ("spawn_actor", {"source": "PointLight", "label": "Lamp"}),
@@ -61,6 +64,11 @@ class Stage:
         context = _ScratchContext(name, Caller("selftest", checkpoints=False), self._runtime, self.history)
         self.history.watcher.observe()
         result = CATALOG[name].call(context, params)
+        try:
+            while inspect.isgenerator(result):  # no frame passes here, so an example must not wait for one
+                next(result)
+        except StopIteration as ended:
+            result = ended.value
         return perform(context, result) if isinstance(result, Plan) else dict(result)
 
     def adapted(self, params: Mapping[str, Any]) -> dict[str, Any]:
@@ -87,7 +95,7 @@ class Stage:
     def state(self) -> dict[str, Any]:
         loaded = {entry.path: assets.load(entry.path) for entry in assets.entries_under(FOLDER)}
         actors = {values[slots.LABEL]: values for values in (checkpoints.level_values() or {}).values()}
-        described = {path: slots.describe(asset) for path, asset in loaded.items() if asset}
+        described = {path: slots.describe(asset) | meshes.geometry_of(asset) for path, asset in loaded.items() if asset}
         return {"level": {"path": editor.open_level_path()}, **actors, **described}
 
     def expect_state(self, wanted: dict[str, Any], when: str) -> None:
