@@ -65,7 +65,7 @@ def _in_config(bench, asset):
 
 def _through_a_redirector(bench, asset):
     use_in_open_world(bench, asset)
-    bench.source_control(enabled=True)
+    bench.editor.source_control(enabled=True)
     assert bench.ok("move_asset", asset_path=asset, destination="MI_Moved")["left_redirector"]
 
 
@@ -113,7 +113,7 @@ def test_a_folder_of_assets_that_use_each_other_moves_in_one_step(either_bench):
 
 def test_fixing_redirectors_leaves_those_of_a_closed_level_and_goes_back(bench):
     use_in_open_world(bench, M_UNUSED)
-    bench.source_control(enabled=True)
+    bench.editor.source_control(enabled=True)
     before = bench.dump()
     bench.ok("begin_agent_session", name="Tidy")
     bench.ok("rename_assets", path="/Game/Props", destination="/Game/Art")
@@ -125,14 +125,14 @@ def test_fixing_redirectors_leaves_those_of_a_closed_level_and_goes_back(bench):
     assert (paths(data["kept"]), OPEN in data["kept"][0]["reason"]) == ([M_UNUSED], True)
     assert [path for path in bench.disk.assets if path.startswith("/Game/Props/")] == [M_UNUSED]
     assert bench.disk.root("Crate")["static_mesh"] == "/Game/Art/SM_Crate.SM_Crate"
-    assert bench.source_control()["opened"][SM_CRATE] == "delete"
+    assert bench.editor.source_control()["opened"][SM_CRATE] == "delete"
     assert bench.ok("rollback_agent_session")["verdict"] == "pass"
     assert (bench.state, bench.dump()["disk"]) == (before["state"], before["disk"])
-    assert set(bench.source_control()["opened"].values()) <= {"edit"}
+    assert set(bench.editor.source_control()["opened"].values()) <= {"edit"}
 
 
 def test_fixing_redirectors_never_saves_the_persons_unsaved_work(bench):
-    bench.source_control(enabled=True)
+    bench.editor.source_control(enabled=True)
     bench.ok("move_asset", asset_path=SM_CRATE, destination="SM_Box")
     bench.person.dim("Lamp", 7)
     before = bench.dump()
@@ -141,7 +141,7 @@ def test_fixing_redirectors_never_saves_the_persons_unsaved_work(bench):
 
 
 def test_a_removed_redirector_comes_back_by_undo_or_from_the_trash(bench):
-    bench.source_control(enabled=True)
+    bench.editor.source_control(enabled=True)
     bench.ok("move_asset", asset_path=M_UNUSED, destination="M_Spare")
     assert "fix_redirectors" in bench.refused_cleanly("delete_assets", assets=["M_Spare"])["hint"]
     before = bench.state

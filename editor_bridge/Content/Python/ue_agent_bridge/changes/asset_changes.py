@@ -191,7 +191,7 @@ class RemoveAsset(Change):
             trash_item=self.trash_item or uuid.uuid4().hex[:8],
             portrait=portraits.of(asset),
             item=item,
-            origin=_library().get_metadata_tag(asset, unreal.Name(_ORIGIN_TAG)),
+            origin=_library().get_metadata_tag(asset, unreal.Name(ORIGIN_TAG)),
         )
 
     def _put_in_trash(self, store: Store) -> None:

@@ -155,7 +155,12 @@ def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
     """Sets values of one thing, and also records each other value of it that the engine changed in turn."""
     thing = require_thing(changes[0])
     before = slots.describe(thing)
-    applied = {change.slot: change.apply(store) for change in changes}
+    applied: dict[str, SetValue] = {}
+    for change in changes:
+        # One that an earlier write has already brought about, as a compression clears sRGB, must go back after it.
+        is_effect = bool(applied) and change.holds()
+        done = {change.slot: change.apply(store)}
+        applied = done | applied if is_effect else applied | done
     after = slots.describe(thing)
     recorded = [replace(change, after=after.get(slot, change.after)) for slot, change in applied.items()]
     side_effects = [
