@@ -8,6 +8,7 @@ from .engine.files import Disk, asset_path, external_package, short_name, write_
 from .engine.objects import TYPES
 from .engine.records import Record
 from .project import MARKER, Project
+from .starter_ruins import ruins
 
 START_LEVEL = "/Game/Maps/Demo"
 _OPEN_WORLD = "/Game/Maps/Open"
@@ -105,6 +106,7 @@ def _game_content(fillers: int) -> dict[str, Record]:
         "/Game/Props/MI_Crate": {"class": "MaterialInstanceConstant", "parent": _ref("/Game/Props/M_Crate")},
         "/Game/Props/M_Unused": {"class": "Material"},
         _CRATE: _mesh("/Game/Props/MI_Crate"),
+        **ruins(),
         "/Game/Surfaces/T_Noise": {"class": "Texture2D"},
         "/Game/Surfaces/T_Grid": {"class": "Texture2D"},
         "/Game/Surfaces/M_Wall": {

@@ -99,8 +99,7 @@ class SceneComponent(ActorComponent):
 
     @method("Name, RelativeTransformSpace", "Transform")
     def get_socket_transform(self, socket_name: str, transform_space: str = "RTS_WORLD") -> Pose:
-        """For a socket that does not exist, it is the component's own."""
-        return scene.world_pose(self._object)
+        return scene.socket_pose(self._object, socket_name)
 
     @method(returns="Vector")
     def get_world_location(self) -> Triple:

@@ -26,7 +26,21 @@ def world_pose(component: UObject | None) -> Pose:
         return Pose()
     parent = parent_of(component)
     own = relative_pose(component)
-    return _unless_absolute(component, maths.compose(own, world_pose(parent)), own) if parent else own
+    if parent is None:
+        return own
+    return _unless_absolute(component, maths.compose(own, socket_pose(parent, component["attach_socket"])), own)
+
+
+def socket_pose(component: UObject, name: str) -> Pose:
+    """In the world. For a socket that does not exist, it is the component's own."""
+    mesh = component.values.get("static_mesh")
+    for socket in mesh["sockets"] if mesh else ():
+        if socket["socket_name"].lower() == name.lower():
+            rotation = maths.quaternion(socket["relative_rotation"])
+            return maths.compose(
+                Pose(socket["relative_location"], rotation, socket["relative_scale"]), world_pose(component)
+            )
+    return world_pose(component)
 
 
 def _unless_absolute(component: UObject, converted: Pose, given: Pose) -> Pose:
@@ -51,7 +65,7 @@ def place(
     """Set the given parts of the world transform."""
     pose = Pose(location or maths.ZERO, rotation or maths.NO_ROTATION, scale or maths.ONE)
     if parent := parent_of(component):
-        pose = _unless_absolute(component, maths.relative(pose, world_pose(parent)), pose)
+        pose = _unless_absolute(component, maths.relative(pose, socket_pose(parent, component["attach_socket"])), pose)
     place_relative(component, location and pose.location, rotation and pose.rotation, scale and pose.scale)
 
 

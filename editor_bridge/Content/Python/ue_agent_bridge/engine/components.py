@@ -97,16 +97,24 @@ def _write(actor: unreal.Actor, values: Mapping[str, Any]) -> None:
         part = actors.components_of(actor).get(name)
         fitting = wanted and (wanted["class"], wanted["parent"])
         if part is not None and (part.get_class().get_path_name(), _parent_below_root(actor, part)) != fitting:
-            handles, part = _handles(actor), None
-            _subsystem().k2_delete_subobject_from_instance(handles[""], handles[name])
+            _remove(actor, part)
+            part = None
         if wanted:
             if part is None:
                 _add(actor, name, wanted["class"], wanted["parent"])
             _set_values(actor, name, defaults_of(wanted["class"]) | wanted["values"])
 
 
+def _remove(actor: unreal.Actor, part: unreal.ActorComponent) -> None:
+    handles, name = _handles(actor), part.get_name()
+    # A deleted component lingers for undo, and the engine would silently refuse its name to another.
+    part.rename()
+    if not _subsystem().k2_delete_subobject_from_instance(handles[""], handles[name]):
+        raise engine_error(f"The editor did not remove {name} of {actor.get_actor_label()}.")
+
+
 def _add(actor: unreal.Actor, name: str, class_path: str, parent: str) -> None:
-    # A deleted component lingers for undo, and the engine would silently refuse its name.
+    # One that the person deleted still has its name.
     if (namesake := unreal.find_object(actor, name)) is not None and not unreal.SystemLibrary.is_valid(namesake):
         namesake.rename()
     handles = _handles(actor)

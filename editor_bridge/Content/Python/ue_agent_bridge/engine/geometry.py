@@ -69,6 +69,6 @@ def leaning(yaw: float, up: Point) -> Rotation:
     return {"pitch": math.degrees(pitch), "yaw": yaw, "roll": math.degrees(math.atan2(-right.z, up.z))}
 
 
-def tidy(axes: Mapping[str, float]) -> dict[str, float]:
+def tidy(axes: Mapping[str, float], decimals: int = 6) -> dict[str, float]:
     """Without the noise of the maths, which would show in the Details panel."""
-    return {axis: round(value, 6) + 0.0 for axis, value in axes.items()}
+    return {axis: round(value, decimals) + 0.0 for axis, value in axes.items()}

@@ -48,4 +48,4 @@ def relative_transform(
         "rotation": (world if root.absolute_rotation else local).rotation.rotator(),
         "scale": (world if root.absolute_scale else local).scale3d,
     }
-    return {part: geometry.tidy(plain.to_plain(value, "")) for part, value in parts.items()}
+    return {part: geometry.tidy(plain.to_plain(value, ""), 11) for part, value in parts.items()}
