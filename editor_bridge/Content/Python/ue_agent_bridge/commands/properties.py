@@ -73,7 +73,7 @@ def get_properties(
     return data
 
 
-@command(Effect.READ, Example({"target": "Lamp", "search": "mobility"}))
+@command(Effect.READ, Example({"target": "Lamp", "search": "mobility"}), listed=True)
 def list_properties(
     context: Context,
     target: Annotated[Name | None, Arg("An actor's id or label, or an asset's path.")] = None,
