@@ -249,6 +249,9 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
 class Pawn(Actor): ...
 
 
+class DefaultPawn(Pawn, components={"CollisionComponent": ("SphereComponent", "root_component")}): ...
+
+
 class Controller(Actor, abstract=True): ...
 
 

@@ -65,6 +65,14 @@ class PostProcessSettings(StructBase, positional=False):
     lens_flare_tints = Property("LinearColor", (1.0, 1.0, 1.0, 0.5), attribute="none", length=8)
 
 
+class BodyInstanceCore(StructBase, module="PhysicsCore"):
+    simulate_physics = Property("bool")
+    enable_gravity = Property("bool", True)
+
+
+class BodyInstance(BodyInstanceCore): ...
+
+
 class ActorComponent(Object, abstract=True):
     component_tags = writable("Array[Name]")
     auto_activate = Property("bool")
@@ -127,6 +135,7 @@ class SceneComponent(ActorComponent):
 
 class PrimitiveComponent(SceneComponent, abstract=True):
     cast_shadow = Property("bool", True, engine_name="CastShadow")
+    body_instance = Property("BodyInstance", (False, True))
     bounds_scale = Property("float", 1.0, attribute="none")
     translucency_sort_priority = Property("int32")
     render_custom_depth = Property("bool")
@@ -216,6 +225,9 @@ class ShapeComponent(PrimitiveComponent, abstract=True): ...
 
 class BoxComponent(ShapeComponent):
     box_extent = Property("Vector", (32.0, 32.0, 32.0))
+
+
+class SphereComponent(ShapeComponent): ...
 
 
 class CapsuleComponent(ShapeComponent, defaults={"mobility": "STATIC"}):

@@ -198,7 +198,11 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
 
     @method()
     def editor_request_begin_play(self) -> None:
-        running().levels.play_request = True
+        running().levels.play_request = running().levels.wants_player = True
+
+    @method()
+    def editor_play_simulate(self) -> None:
+        running().levels.play_request, running().levels.wants_player = True, False
 
     @method()
     def editor_request_end_play(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from pathlib import Path
 
@@ -36,6 +37,11 @@ class SystemLibrary(BlueprintFunctionLibrary):
         cls, world_context_object: UObject | None, command: str, specific_player: UObject | None = None
     ) -> None:
         commands.execute(running(), command)
+
+    @static("str", "str")
+    def get_console_variable_string_value(cls, variable_name: str) -> str:
+        variables = running().variables
+        return variables.values.get(variables.named(variable_name) or "", "")
 
     @static(returns="int64")
     def get_frame_count(cls) -> int:
@@ -129,6 +135,10 @@ class Paths(BlueprintFunctionLibrary):
         return _project_folder()
 
     @static(returns="str")
+    def engine_dir(cls) -> str:
+        return "../../../Engine/"
+
+    @static(returns="str")
     def project_saved_dir(cls) -> str:
         return _project_folder("Saved")
 
@@ -168,7 +178,29 @@ class PackageTools(Object, module="UnrealEd"):
         return running().disk.package_name(running().full_path(filename)) or ""
 
 
+def _plugin_file(name: str) -> Path | None:
+    return next((file for file in running().project.plugins() if file.stem == name), None)
+
+
+def _plugin_field(name: str, field: str) -> str | None:
+    """The engine's own plugins have no descriptor here."""
+    file = _plugin_file(name)
+    return str(json.loads(file.read_bytes()).get(field, "")) if file else None
+
+
 class PluginBlueprintLibrary(BlueprintFunctionLibrary):
+    @static("str", "Optional[str]")
+    def get_plugin_version_name(cls, plugin_name: str) -> str | None:
+        return _plugin_field(plugin_name, "VersionName")
+
+    @static("str", "Optional[str]")
+    def get_plugin_description(cls, plugin_name: str) -> str | None:
+        return _plugin_field(plugin_name, "Description")
+
+    @static("str", "Optional[str]")
+    def get_plugin_base_dir(cls, plugin_name: str) -> str | None:
+        return file.parent.as_posix() if (file := _plugin_file(plugin_name)) else None
+
     @static(returns="Array[str]")
     def get_enabled_plugin_names(cls) -> list[str]:
         """Those whose API the mock has, and the project's own."""

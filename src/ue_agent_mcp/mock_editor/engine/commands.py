@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from . import map_check, rendering
+from . import automation, map_check, rendering
 
 if TYPE_CHECKING:
     from .core import Engine
@@ -14,6 +14,8 @@ _ECHO_LIMIT = 200
 
 
 def execute(engine: Engine, command: str) -> None:
+    if engine.variables.execute(command):
+        return
     if len(command) < _ECHO_LIMIT:
         engine.log.write("Cmd", command)
     match command.upper().split():
@@ -33,6 +35,8 @@ def execute(engine: Engine, command: str) -> None:
             map_check.run(engine)
         case ["MAP", "REBUILD", *_]:
             engine.undo.reset()
+        case ["AUTOMATION", *_]:
+            automation.execute(engine, command.strip().partition(" ")[2])
         case ["QUIT_EDITOR", *_]:
             engine.quitting = True
 

@@ -18,6 +18,7 @@ from .menus import Menus
 from .packages import Packages
 from .perforce import Perforce
 from .undo import UndoBuffer
+from .variables import Variables
 from .viewport import Viewport
 
 
@@ -47,6 +48,7 @@ class Engine:
         self.levels = Levels(self)
         self.menus = Menus()
         self.viewport = Viewport(self)
+        self.variables = Variables(self.log)
 
     def relative_path(self, path: Path) -> str:
         return f"../../../{path.relative_to(self.project.folder.parent).as_posix()}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from .files import Header, asset_path, external_folder, external_package, read_package, short_name, write_package
 from .objects import TYPES, UObject, construct, references_in
 from .records import build, fill, record_of, repoint
+from .simulation import Simulation
 
 if TYPE_CHECKING:
     from .core import Engine
@@ -22,7 +23,9 @@ class Levels:
         self._untitled = itertools.count()
         self._script_loaded: set[str] = set()
         self.play_request: bool | None = None
+        self.wants_player = True
         self.game_world: UObject | None = None
+        self.simulation: Simulation | None = None
         self.world = self._blank_world()
 
     @property
@@ -164,12 +167,13 @@ class Levels:
         )
         self.game_world = package.content = build(record, self.world.name, package)
         fill(self.game_world, record, engine.packages.resolver())
+        self.simulation = Simulation(self.game_world, self.wants_player)
         engine.undo.barrier = len(engine.undo.done)
         engine.log.write("LogPlayLevel", f"Creating play world package: {asset_path(package.name)}")
 
     def _end_play(self, game_world: UObject) -> None:
         engine = self._engine
-        self.game_world = None
+        self.game_world = self.simulation = None
         engine.undo.barrier = 0
         if any(held.package.playing for held in engine.undo.held_objects()):
             engine.undo.reset()

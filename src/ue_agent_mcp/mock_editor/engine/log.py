@@ -25,7 +25,7 @@ class Log:
     def write(self, category: str, message: str, severity: str = "") -> None:
         now = time.time()
         stamp = f"[{time.strftime('%Y.%m.%d-%H.%M.%S', time.gmtime(now))}:{int(now % 1 * 1000):03}]"
-        head = f"{stamp}[{self._frame() % 1000:3}]{category}: {severity + ': ' if severity else ''}"
+        head = f"{stamp}[{self._frame() % 1000:3}]{category and category + ': '}{severity + ': ' if severity else ''}"
         with self._lock:
             self._pending.extend(f"{head}{line}\n" for line in message.splitlines() or [""])
 

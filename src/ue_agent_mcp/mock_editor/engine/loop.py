@@ -89,6 +89,8 @@ class Loop:
 
     def run_frame(self, first_ticker: Callable[[], None] | None = None) -> None:
         self._engine.levels.serve_play_request()
+        if simulation := self._engine.levels.simulation:
+            simulation.step(time.monotonic() - self._last_frame)
         self._engine.viewport.draw()
         self.slate_tick()
         if first_ticker is not None:

@@ -72,9 +72,6 @@ class Viewport:
             self._unwritten = (file, png)
 
     def _camera(self) -> Pose:
-        """The player stands at the player start."""
-        game = self._engine.levels.game_world
-        for actor in game.inners["persistentlevel"].inners.values() if game else ():
-            if actor.is_a("PlayerStart") and not actor.garbage:
-                return scene.world_pose(actor["root_component"])
+        if (simulation := self._engine.levels.simulation) and simulation.player:
+            return scene.world_pose(simulation.player["root_component"])
         return Pose(self.location, maths.quaternion(self.rotation))

@@ -78,10 +78,12 @@ def is_playing() -> bool:
     return subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor()
 
 
-def request_play(playing: bool) -> None:
+def request_play(playing: bool, simulate: bool = False) -> None:
     """Takes effect on a later frame."""
     levels = subsystem(unreal.LevelEditorSubsystem)
-    if playing:
+    if playing and simulate:
+        levels.editor_play_simulate()
+    elif playing:
         levels.editor_request_begin_play()
     else:
         levels.editor_request_end_play()

@@ -54,8 +54,18 @@ class Mark:
 
     def entries(self, severity: str = "verbose", category: str | None = None) -> list[log_text.Entry]:
         """Those written since the mark, of that severity or worse. Of a flood, only the first 8 MB are read."""
+        found = log_text.parse(self._since())
+        return [entry for entry in found if entry.is_at_least(severity) and category in (None, entry.category)]
+
+    def advance(self) -> list[log_text.Entry]:
+        """Those written since the mark, which moves past them."""
+        data = self._since()
+        data = data[: data.rfind(b"\n") + 1]
+        self._start += len(data)
+        return log_text.parse(data)
+
+    def _since(self) -> bytes:
         unreal.log_flush()
         with self._file.open("rb") as log:
             log.seek(self._start)
-            found = log_text.parse(log.read(_MOST_BYTES))
-        return [entry for entry in found if entry.is_at_least(severity) and category in (None, entry.category)]
+            return log.read(_MOST_BYTES)

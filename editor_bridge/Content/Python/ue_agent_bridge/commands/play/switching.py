@@ -1,25 +1,25 @@
-"""Play in the editor."""
+"""Starting and stopping Play."""
 
 from collections.abc import Generator
 from typing import Any
 
-from ..engine import editor
-from ..errors import Refusal
-from ..guards.preconditions import LIVE_EDITOR
-from .context import Context
-from .declare import Effect, Example, command
+from ...engine import editor
+from ...errors import Refusal
+from ...guards.preconditions import LIVE_EDITOR
+from ..context import Context
+from ..declare import Effect, Example, command
 
 # Counted in frames, since a dialog or a long start may hold any one of them.
 _PATIENCE_FRAMES = 120
 
 
-def _switch(context: Context, playing: bool) -> Generator[None, None, dict[str, Any]]:
+def switch(playing: bool, *, simulate: bool = False, dry_run: bool = False) -> Generator[None, None, dict[str, Any]]:
     was_playing = editor.is_playing()
-    if was_playing != playing and not context.dry_run:
-        editor.request_play(playing)
+    if was_playing != playing and not dry_run:
+        editor.request_play(playing, simulate)
         for _ in range(_PATIENCE_FRAMES):
             yield
-            if editor.is_playing() == playing:
+            if editor.insist(editor.is_playing) == playing:
                 break
         else:
             raise Refusal(
@@ -34,10 +34,10 @@ def _switch(context: Context, playing: bool) -> Generator[None, None, dict[str, 
 def start_play(context: Context) -> Generator[None, None, dict[str, Any]]:
     """Starts Play in the editor. Edits are refused until it stops. If a Blueprint has compile errors, the editor first
     asks the person in a dialog."""
-    return (yield from _switch(context, True))
+    return (yield from switch(True, dry_run=context.dry_run))
 
 
 @command(Effect.CONTROL, Example(setup=[("start_play", {})]), listed=True)
 def stop_play(context: Context) -> Generator[None, None, dict[str, Any]]:
     """Stops Play in the editor."""
-    return (yield from _switch(context, False))
+    return (yield from switch(False, dry_run=context.dry_run))
