@@ -39,8 +39,8 @@ class Command:
 
     @property
     def runs_in_server(self) -> bool:
-        """Whether the server answers it at once. `launch_editor` is the server's too, but it is a job."""
-        return self.name in OWN_RECORDS and self.name != "launch_editor"
+        """Whether the server answers it at once. Those that start a process are the server's too, but they are jobs."""
+        return self.name in OWN_RECORDS and self.name not in ("launch_editor", "package_game")
 
     def public_record(self) -> Json:
         """The record as clients see it."""

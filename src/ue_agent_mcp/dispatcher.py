@@ -10,9 +10,9 @@ from ue_agent_mcp.arguments.size import SizeLimits, limits_in_force
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.envelope import Envelope, Json, Refusal, success
-from ue_agent_mcp.launching import launcher
+from ue_agent_mcp.launching import launcher, packaging
 from ue_agent_mcp.launching.job_files import ProcessJob
-from ue_agent_mcp.launching.jobs import CLOSE, LAUNCH, ProcessJobs
+from ue_agent_mcp.launching.jobs import CLOSE, LAUNCH, PACKAGE, ProcessJobs
 
 DEFAULT_AGENT = "cli"
 
@@ -86,17 +86,24 @@ class Dispatcher:
             case "launch_editor":
                 return await launcher.launch(self.editor, call.params, agent, as_job=False)
             case "start_job" if call.nested[0].command.name == LAUNCH:
-                options = {key: call.params[key] for key in ("dry_run", "expected_revision") if key in call.params}
-                return await launcher.launch(self.editor, call.nested[0].params | options, agent, as_job=True)
+                return await launcher.launch(self.editor, _params_of_job(call), agent, as_job=True)
+            case "package_game":
+                return await packaging.package(self.editor, call.params, caller, as_job=False)
+            case "start_job" if call.nested[0].command.name == PACKAGE:
+                return await packaging.package(self.editor, _params_of_job(call), caller, as_job=True)
             case "get_editor_state":
                 return await self._state(call, caller)
             case "safety_check":
                 subject = built_in_catalog().get(call.params.get("operation", ""))
                 if subject and subject.name == LAUNCH:
-                    return success(own_commands.safety_check_of_launch(subject, await launcher.obstacle(self.editor)))
+                    return success(own_commands.safety_check_of_process(subject, await launcher.obstacle(self.editor)))
+                if subject and subject.name == PACKAGE:
+                    return success(
+                        own_commands.safety_check_of_process(subject, await self._packaging_obstacle(caller))
+                    )
                 if subject and subject.runs_in_server:
                     return success(own_commands.safety_check(subject))
-        _refuse_nested_launch(call)
+        _refuse_nested_process(call)
         if handler := handlers.find(call.command.name):
             if self.editor.selection.folder and not self.person:
                 controls.require_access(self.editor.selection.folder, agent, edits=call.command.mutating)
@@ -125,6 +132,13 @@ class Dispatcher:
                 return await jobs.list_jobs(params, caller)
         return await self.editor.call(call.command, params, caller)
 
+    async def _packaging_obstacle(self, caller: Json) -> Refusal | None:
+        try:
+            await packaging.package(self.editor, {"dry_run": True}, caller, as_job=False)
+        except Refusal as refusal:
+            return refusal
+        return None
+
     async def _state(self, call: Call, caller: Json) -> Envelope:
         reply = await self.editor.state(call.command, call.params, caller)
         if reply["ok"] and reply["revision"] is None and (launch := await self._launch_under_way()):
@@ -144,6 +158,11 @@ class Dispatcher:
         return await jobs.launch_under_way() if jobs else None
 
 
+def _params_of_job(call: Call) -> Json:
+    options = {key: call.params[key] for key in ("dry_run", "expected_revision") if key in call.params}
+    return call.nested[0].params | options
+
+
 def _still_starting(launch: ProcessJob) -> Refusal:
     return Refusal(
         "editor_busy",
@@ -153,12 +172,12 @@ def _still_starting(launch: ProcessJob) -> Refusal:
     )
 
 
-def _refuse_nested_launch(call: Call) -> None:
+def _refuse_nested_process(call: Call) -> None:
     for nested in call.nested:
-        if nested.command.name == LAUNCH:
+        if nested.command.name in (LAUNCH, PACKAGE):
             raise Refusal(
                 "invalid_arguments",
-                f"{call.command.name} runs in the editor, so launch_editor cannot be part of it.",
-                "Call launch_editor directly, or as the command of start_job.",
+                f"{call.command.name} runs in the editor, so {nested.command.name} cannot be part of it.",
+                f"Call {nested.command.name} directly, or as the command of start_job.",
             )
-        _refuse_nested_launch(nested)
+        _refuse_nested_process(nested)

@@ -62,12 +62,13 @@ def safety_check(command: Command) -> Json:
     }
 
 
-def safety_check_of_launch(command: Command, obstacle: Refusal | None) -> Json:
+def safety_check_of_process(command: Command, obstacle: Refusal | None) -> Json:
     """`obstacle` is what refuses its dry run."""
     answer = safety_check(command)
-    guards = [{**guard, "message": "Launching leaves a running editor as it is."} for guard in answer["guards"]]
+    guards = [{**guard, "message": f"{command.name} leaves a running editor as it is."} for guard in answer["guards"]]
     precondition = {
-        "check": "The project, its engine and the plugin can be found." + (f" {obstacle.message}" if obstacle else ""),
+        "check": "The project, its engine and all else that it needs can be found."
+        + (f" {obstacle.message}" if obstacle else ""),
         "remedy": obstacle.hint if obstacle else "None is needed.",
         "priority": "critical",
         "source": "The .uproject's EngineAssociation, or `engine` in Config/UEAgent.toml.",

@@ -115,6 +115,35 @@ _RECORDS = (
         example={"headless": True},
     )
     | {"destructive": False},
+    _record(
+        "package_game",
+        "Package the game: build, cook and archive it from the saved files with the Unreal Automation Tool, into "
+        "Saved/UEAgent/packaged. That can take an hour: start it as a job, whose progress get_job shows. A failure "
+        "gives the compiler's and the cooker's errors. The editor stays free, and need not be open.",
+        {
+            "platform": {
+                "type": "string",
+                "description": "This computer's by default.",
+                "enum": ["Win64", "Linux", "LinuxArm64", "Mac", "Android", "IOS"],
+            },
+            "configuration": {
+                "type": "string",
+                "enum": ["Development", "Shipping", "DebugGame"],
+                "default": "Development",
+            },
+            "levels": {
+                "type": "array",
+                "description": "Maps to cook. By default, those of the project's packaging settings.",
+                "items": {"type": "string", "maxLength": 200},
+                "maxItems": 30,
+            },
+            **_EDIT_OPTIONS,
+        },
+        effect="control",
+        listed=False,
+        domain="project",
+        example={"configuration": "Shipping"},
+    ),
 )
 
 OWN_RECORDS = {record["name"]: record for record in _RECORDS}

@@ -29,7 +29,10 @@ INJECTED = "An injected fault."
 
 # These start or end the editor's process, so they cannot be tried on one that runs in the test's own.
 PROCESS_DOMAIN = "editor"
-IN_PROCESS_COMMANDS = [command for command in built_in_catalog() if command.domain != PROCESS_DOMAIN]
+# package_game needs an engine's tools, so tests/server/test_packaging.py holds it to the laws.
+IN_PROCESS_COMMANDS = [
+    command for command in built_in_catalog() if command.domain != PROCESS_DOMAIN and command.name != "package_game"
+]
 
 FLIPPED = {name: not default for name, (default, _) in list_switches().items()}
 BOTH_WAYS = {"default": {}, "flipped": {"engine": "5.8", "switches": FLIPPED}}

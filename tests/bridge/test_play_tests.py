@@ -103,12 +103,12 @@ def test_automation_tests_are_listed_and_run_with_their_own_errors(tested):
     assert not (tested.project / "Content/Python/ran").exists()
     report = run_tests(tested, "doors", keys)["data"]
     assert (tested.project / "Content/Python/ran").exists()
-    assert (report["verdict"], report["passed"], report["failed"], report["not_run"]) == ("fail", 1, 1, 0)
+    assert (report["result"], report["passed"], report["failed"], report["not_run"]) == ("fail", 1, 1, 0)
     assert report["tests"] == [
         {"name": keys, "result": "failed", "errors": ["LogPython: ValueError: The key is missing."]},
         {"name": doors, "result": "passed", "errors": []},
     ]
-    assert run_tests(tested, "doors")["data"]["verdict"] == "pass"
+    assert run_tests(tested, "doors")["data"]["result"] == "pass"
     assert run_tests(tested, "windows")["error"]["code"] == "not_found"
 
 

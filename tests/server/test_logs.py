@@ -60,7 +60,7 @@ def log(tmp_path):
     return Log(tmp_path / "Game")
 
 
-@pytest.mark.parametrize(("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig")])
+@pytest.mark.parametrize(("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "utf-8")])
 def test_entries_are_told_apart_by_their_prefix_and_repeats_are_counted(log, newline, encoding):
     log.file.write_text(SAMPLE, encoding, newline=newline)
     entries = log.call(severity="Warning")["data"]["entries"]

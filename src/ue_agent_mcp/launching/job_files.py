@@ -1,4 +1,4 @@
-"""Launches and closings as files in the project, so that any server or `call` can follow one, with no editor."""
+"""Launches, closings and packagings as files, so that any server or `call` can follow one, with no editor."""
 
 import json
 import time
@@ -31,13 +31,15 @@ class ProcessJob:
     reply: Envelope | None = None
     started_at: float = field(default_factory=time.time)
     ended_at: float | None = None
+    progress: Json = field(default_factory=dict)
 
     @property
     def seconds(self) -> float:
         return round((self.ended_at or time.time()) - self.started_at, 2)
 
     def summary(self) -> Json:
-        return {key: getattr(self, key) for key in ("job_id", "command", "agent", "status", "seconds")}
+        summary = {key: getattr(self, key) for key in ("job_id", "command", "agent", "status", "seconds")}
+        return summary | ({"progress": self.progress} if self.progress else {})
 
     def end(self, reply: Envelope, status: str = "") -> None:
         self.reply, self.ended_at = reply, time.time()

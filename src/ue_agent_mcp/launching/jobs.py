@@ -1,4 +1,4 @@
-"""Follows launches and closings, and answers the job commands for them.
+"""Follows launches, closings and packagings, and answers the job commands for them.
 
 Nothing runs in the background: a job's status is read from the process and the bridge whenever someone asks.
 """
@@ -8,15 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 
 import anyio
+import anyio.to_thread
 
 from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
 from ue_agent_mcp.editor.discovery import read_bridge, state_folder
 from ue_agent_mcp.editor.process import is_running
 from ue_agent_mcp.envelope import Envelope, Json, Refusal, success, with_warning
+from ue_agent_mcp.launching import uat_output
 from ue_agent_mcp.launching.job_files import JobFiles, ProcessJob
 
-LAUNCH, CLOSE = "launch_editor", "close_editor"
+LAUNCH, CLOSE, PACKAGE = "launch_editor", "close_editor", "package_game"
 # The first start of a large project compiles shaders for most of an hour.
 GIVE_UP_SECONDS = 3600.0
 _LONGEST_WAIT_SECONDS = 48.0  # with one last look, short of the 60 s after which clients give up
@@ -44,7 +46,8 @@ class ProcessJobs:
 
     async def refreshed(self, job: ProcessJob) -> ProcessJob:
         if job.reply is None:
-            await (self._look_at_launch if job.command == LAUNCH else self._look_at_closing)(job)
+            looks = {LAUNCH: self._look_at_launch, CLOSE: self._look_at_closing, PACKAGE: self._look_at_packaging}
+            await looks[job.command](job)
             if job.reply is not None:
                 self.files.save(job)
         return job
@@ -52,7 +55,7 @@ class ProcessJobs:
     async def wait(self, job: ProcessJob, seconds: float) -> None:
         deadline = anyio.current_time() + min(seconds, _LONGEST_WAIT_SECONDS)
         while (await self.refreshed(job)).reply is None and anyio.current_time() < deadline:
-            await anyio.sleep(_POLL_SECONDS)
+            await anyio.sleep(_POLL_SECONDS * (5 if job.command == PACKAGE else 1))
 
     async def get_job(self, job: ProcessJob, wait_seconds: float) -> Envelope:
         await self.wait(job, wait_seconds)
@@ -127,6 +130,28 @@ class ProcessJobs:
                     job.status = "queued"
         if job.status == "running" and job.seconds > GIVE_UP_SECONDS:
             job.end(self._failure(job, "engine_error", f"The editor (process {job.pid}) has not ended."))
+
+    async def _look_at_packaging(self, job: ProcessJob) -> None:
+        log, is_alive = Path(job.details["log"]), is_running(job.pid)
+        report = await anyio.to_thread.run_sync(lambda: uat_output.read(log, only_recent=is_alive))
+        job.progress = report.progress()
+        if is_alive and report.exit_code is None:  # after a restart of the computer, the id may be another program's
+            return
+        report = await anyio.to_thread.run_sync(uat_output.read, log) if is_alive else report
+        errors = {"errors": list(report.errors.values())[: uat_output.MOST_ERRORS], "error_count": len(report.errors)}
+        if report.exit_code == 0 and any(file.is_file() for file in Path(job.details["output"]).rglob("*")):
+            job.end(outcome(job, **errors))
+            return
+        cause = {None: "was cut short", 0: "left no game"}.get(report.exit_code, f"failed ({report.reason})")
+        refusal = Refusal(
+            "engine_error",
+            f"Packaging {cause} in its {report.stage} stage.",
+            f"The first of error.errors tends to cause the rest. All that it printed is in {log}.",
+            made_no_changes=False,
+            exit_code=report.exit_code,
+            log_tail=_tail(log, job.started_at),
+        ).envelope()
+        job.end({**refusal, "error": refusal["error"] | errors})
 
     def _failure(self, job: ProcessJob, code: str, message: str) -> Envelope:
         project = self.files.project

@@ -60,6 +60,19 @@ def plan_launch(folder: Path, headless: bool) -> LaunchPlan:
     return LaunchPlan(file, (str(executable),), found_by, headless)
 
 
+def project_and_engine(folder: Path) -> tuple[Path, Path]:
+    """The .uproject, and the folder that holds its engine's `Engine`. Raises `Refusal`."""
+    file = _project_file(folder)
+    descriptor = _descriptor(file)
+    executable = _from_setting(folder)
+    if not executable and _MOCK_MARKER in descriptor.data:
+        raise Refusal("unsupported", "The mock editor has no engine to build with.", "This needs a real project.")
+    executable = executable or _from_association(file, uproject.engine_association(descriptor))
+    if root := next((parent for parent in executable.parents if _is_engine(parent)), None):
+        return file, root
+    raise Refusal("not_found", f"{executable} lies in no engine's folder.", f"To name one, {_SETTING_HINT}")
+
+
 def _project_file(folder: Path) -> Path:
     files = uproject.files_in(folder)
     if not files:

@@ -36,8 +36,8 @@ class Entry(NamedTuple):
 def parse(data: bytes) -> list[Entry]:
     """A message of several lines, a Python traceback and a call stack are one entry each."""
     found: list[tuple[str, str, list[str], str]] = []
-    for raw in data.decode("utf-8-sig", errors="replace").split("\n"):
-        line = raw.rstrip()
+    for raw in data.splitlines():
+        line = raw.decode("utf-8-sig", errors="replace").rstrip()
         stamp = _STAMP.match(line)
         head = _HEAD.match(line, stamp.end() if stamp else 0)
         # Once lines have stamps, one without belongs to the message above, whatever it looks like.

@@ -10,7 +10,7 @@ from ... import log_text
 from ...engine import editor, logs
 from ...engine.automation import Transcript
 from ...errors import Refusal
-from ...guards.preconditions import NO_PLAY, NOTHING_UNSAVED
+from ...guards.preconditions import LEVEL_SAVED, NO_PLAY
 from ..arguments import ConfirmToken, Cursor, Limit, in_words, page
 from ..context import Context
 from ..declare import Effect, Example, command
@@ -48,15 +48,15 @@ def list_automation_tests(
     return page("tests", names, str, limit, cursor)
 
 
-@command(Effect.CONTROL, Example({"tests": ["System.Core.Math"]}), needs=[NO_PLAY, NOTHING_UNSAVED], destructive=True)
+@command(Effect.CONTROL, Example({"tests": ["System.Core.Math"]}), needs=[NO_PLAY, LEVEL_SAVED], destructive=True)
 def run_automation_tests(
     context: Context,
     tests: Annotated[list[str], Arg("Names, or parts of names.", minItems=1, maxItems=100)],
     timeout_seconds: Annotated[float, Arg("Stop waiting then. The tests go on.", minimum=1, maximum=7200)] = 600,
     confirm_token: ConfirmToken | None = None,
 ) -> Generator[None, None, dict[str, Any]]:
-    """Runs automation or functional tests, and gives each result with its errors. Tests may open other levels, so all
-    must be saved, and the person is asked. Start it as a job."""
+    """Runs automation or functional tests, and gives each result with its errors. Tests may open other levels, so the
+    open one must be saved, and the person is asked. Start it as a job."""
     wanted = [test.strip() for test in tests]
     for test in wanted:
         # The console would take what follows a separator for a further command, such as Quit.
@@ -87,7 +87,7 @@ def _report(transcript: Transcript) -> dict[str, Any]:
 
     is_whole = transcript.is_over and not not_run
     return {
-        "verdict": "fail" if counts["failed"] else "pass" if is_whole and counts["passed"] else "incomplete",
+        "result": "fail" if counts["failed"] else "pass" if is_whole and counts["passed"] else "incomplete",
         **{result: counts[result] for result in _ORDER},
         "not_run": not_run,
         "tests": page("tests", worst_first, shown, 200, None)["tests"],
