@@ -191,7 +191,7 @@ def test_texture_and_switch_parameters_survive_a_restart(start_bench):
 
 
 def test_filling_a_table_replaces_it_and_a_bad_cell_opens_a_dialog(bench, unreal):
-    """The 5.6 stub says that a fill empties the table, and that giving a row struct makes the import automated."""
+    """CSVImportFactory.cpp: giving a row struct makes the import automated, and problems do not fail it."""
     library, table = unreal.DataTableFunctionLibrary, bench.assets.load_asset("/Game/Data/DT_Items")
     assert library.fill_data_table_from_csv_string(table, '---,Title,Damage,Count,Rare\nAxe,"Big, old",2.5,3,True\n')
     rows = json.loads(library.export_data_table_to_json_string(table))
@@ -199,7 +199,8 @@ def test_filling_a_table_replaces_it_and_a_bad_cell_opens_a_dialog(bench, unreal
     bad = json.dumps([{**rows[0], "Count": "many"}])
     with pytest.raises(EditorBlocked):
         library.fill_data_table_from_json_string(table, bad)
-    assert not library.fill_data_table_from_json_string(table, bad, library.get_data_table_row_struct(table))
+    assert library.fill_data_table_from_json_string(table, bad, library.get_data_table_row_struct(table))
+    assert library.get_data_table_column_as_string(table, "Count") == ["0"]
 
 
 def test_a_damaged_file_loads_as_none(start_bench):

@@ -36,6 +36,10 @@ class AssetImportTask(Object, module="UnrealEd"):
 class Factory(Object, module="UnrealEd", abstract=True):
     _makes: ClassVar[str]
 
+    @staticmethod
+    def _configure(factory: UObject, made: UObject) -> None:
+        """Hands the factory's options to the new asset."""
+
 
 class MaterialFactoryNew(Factory, module="UnrealEd"):
     _makes = "Material"
@@ -61,7 +65,10 @@ class AssetTools(Interface, module="AssetTools"):
         if not made or (asset_class and (asset_class.name != made or asset_class.abstract)):
             running().loop.message_box("Message", "The factory does not make assets of that class.")
             return None
-        return running().assets.create(f"{package_path.rstrip('/')}/{asset_name}", kind_of(made).type)
+        asset = running().assets.create(f"{package_path.rstrip('/')}/{asset_name}", kind_of(made).type)
+        if asset and factory:
+            factory.type.python._configure(factory, asset)
+        return asset
 
     @method("Array[AssetImportTask]")
     def import_asset_tasks(self, import_tasks: tuple[UObject, ...]) -> None:

@@ -12,6 +12,7 @@ class Addition(NamedTuple):
 _TICKER = "5.7 release notes; Epic's 5.8 toolset registry pumps from it"
 _ENUM_ENTRY = "PyWrapperEnum.cpp gives every enum entry a name and a value; the stub generator leaves them out"
 _SLOTS = "The stub derives its containers from the mutable ABCs, but leaves out the methods that are C type slots"
+_KEY_MAPPINGS = "5.7 deprecates InputMappingContext.mappings for it; public editor scripts read and set it"
 
 BEYOND_STUB = {
     "register_ticker_callback": Addition(
@@ -31,6 +32,8 @@ BEYOND_STUB = {
         "    @classmethod\n"
         "    def undo_transaction(cls, can_redo: bool = ...) -> bool: ...",
     ),
+    "InputMappingContextMappingData": Addition("5.7", _KEY_MAPPINGS),
+    "InputMappingContext.default_key_mappings": Addition("5.7", _KEY_MAPPINGS),
     "EnumBase.name": Addition("5.6", _ENUM_ENTRY, "name: str"),
     "EnumBase.value": Addition("5.6", _ENUM_ENTRY, "value: int"),
     **{

@@ -205,7 +205,9 @@ class PluginBlueprintLibrary(BlueprintFunctionLibrary):
     def get_enabled_plugin_names(cls) -> list[str]:
         """Those whose API the mock has, and the project's own."""
         engine = running()
-        built_in = ["EditorScriptingUtilities", "PythonScriptPlugin"] + ["ToolsetRegistry"] * (engine.version >= "5.8")
+        built_in = ["EditorScriptingUtilities", "EnhancedInput", "PythonScriptPlugin"] + ["ToolsetRegistry"] * (
+            engine.version >= "5.8"
+        )
         built_in += ["DataValidation", "Interchange"]
         return sorted([*built_in, *(Path(plugin).stem for plugin in engine.project.plugins())])
 

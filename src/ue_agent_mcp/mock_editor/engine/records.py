@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .objects import TYPES, Kind, UObject, construct
+from .objects import TYPES, Kind, UObject, construct, references_in
 
 Record = dict[str, Any]
 Resolve = Callable[[str], UObject | None]
 
 # Written even at their defaults, so that a dump shows them and rounding noise cannot make a key come and go.
 _ALWAYS = ("relative_location", "relative_rotation", "relative_scale3d")
+_SAVED_ONLY_IF_USED = {"InputModifier", "InputTrigger", "PlayerMappableKeySettings"}
 
 
 def guid_text(guid: tuple[int, ...]) -> str:
@@ -73,6 +74,9 @@ def record_of(source: UObject, with_external: bool = False) -> Record:
     }
     if not source.is_a("Actor"):  # an asset's own subobjects show only once they hold something
         inners = {name: inner for name, inner in inners.items() if len(inner) > 1 or name not in source.type.components}
+    if loose := [name for name in inners if source.inners[name.lower()].type.lineage & _SAVED_ONLY_IF_USED]:
+        used = {held.name for held in references_in(tuple(source.values.values()))}
+        inners = {name: inner for name, inner in inners.items() if name in used or name not in loose}
     if inners:
         record["inners"] = inners
     if source.metadata:

@@ -56,7 +56,9 @@ def _imported(kind: Kind, given: Any, text_key: tuple[str, str], problems: list[
             lowered = {key.lower(): item for key, item in given.items()}
             named = ((field.engine_name, field) for field in kind.type.fields.values())
             return {
-                name: inner(f.kind, lowered[name.lower()], name) if name.lower() in lowered else cell_of(f.kind, f.default)
+                name: inner(f.kind, lowered[name.lower()], name)
+                if name.lower() in lowered
+                else cell_of(f.kind, f.default)
                 for name, f in named
             }
         case (("Array" | "Set" | "Map"), _) | (_, list() | dict() | None):
@@ -71,8 +73,6 @@ def _imported(kind: Kind, given: Any, text_key: tuple[str, str], problems: list[
             return wrap_integer(form, round(float(given)))
         case "Text", _ if given != "" and not _KEYED.match(str(given)):
             return "NSLOCTEXT({}, {}, {})".format(*(export_text(kind, part) for part in (*text_key, str(given))))
-        case "Text", _:
-            return str(given).replace("\\'", "'")
         case "Name", _ if len(str(given)) > 1023:
             raise NameTooLong
     return str(given) or default_of(kind)

@@ -5,6 +5,7 @@ CANNOT = [
     "Add a ChildActorComponent to a placed actor, change its root, or remove a component of its class or Blueprint.",
     "Tell a number property's range, or list a Blueprint's own variables among an actor's properties.",
     "Dock or resize tabs, list open asset editors, or make a viewport orthographic.",
+    "Define a struct, and so a data table's columns.",
     "Read or write a Blueprint's graphs before Unreal 5.8.",
     "Reimport a skeletal mesh, an animation or a sound: the editor may make or overwrite other assets as it does.",
     "Make or delete an empty folder in a way that can be taken back. A new asset's path makes its folders.",

@@ -61,9 +61,7 @@ def exported(wanted: Any, old: Any) -> Any:
     if isinstance(wanted, dict):
         return {key: exported(item, old.get(key) if isinstance(old, dict) else None) for key, item in wanted.items()}
     if isinstance(wanted, list):
-        unused = list(old) if isinstance(old, list) else []
-        looks = [shown(item) for item in unused]
-        return [_take_match(item, unused, looks) for item in wanted]
+        return list(map(exported, wanted, _counterparts(wanted, old if isinstance(old, list) else [])))
     if not isinstance(wanted, str):
         return NOTHING if wanted is None else wanted
     if isinstance(old, str) and shown(old) == wanted:
@@ -84,13 +82,14 @@ def as_float32(number: float) -> float:
     return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 3.4e38 else number
 
 
-def _take_match(item: Any, unused: list[Any], looks: list[Any]) -> Any:
-    """No two items may get one text key."""
-    if item not in looks:
-        return exported(item, None)
-    index = looks.index(item)
-    del looks[index]
-    return unused.pop(index)
+def _counterparts(items: list[Any], old: list[Any]) -> list[Any]:
+    """For each item, an old one that looks the same or else had its place. No two may get one text key."""
+    unused = dict(enumerate(map(shown, old)))
+    twins = []
+    for item in items:
+        twins.append(next((index for index, look in unused.items() if look == item), -1))
+        unused.pop(twins[-1], None)
+    return [old[twin] if twin >= 0 else old[at] if at in unused else None for at, twin in enumerate(twins)]
 
 
 def shaped(given: Any, default: Any, current: Any, marks: str) -> Any:

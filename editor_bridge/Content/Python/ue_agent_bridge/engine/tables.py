@@ -104,11 +104,11 @@ def _fill(table: unreal.DataTable, rows: Rows, struct: unreal.ScriptStruct) -> N
 
 def rehearse(table: unreal.DataTable, rows: Rows) -> Contents:
     """What the table would hold if it were filled with these rows, tried on one that belongs to no package."""
+    if not rows:
+        return Contents({}, {})
     scratch: unreal.DataTable = unreal.new_object(unreal.DataTable)
     scratch.set_editor_property("import_key_field", SPARE_KEY)
     scratch.set_editor_property("ignore_missing_fields", True)
-    if not rows:
-        return Contents({}, {})
     _fill(scratch, rows, row_struct(table))
     return contents(scratch)
 
