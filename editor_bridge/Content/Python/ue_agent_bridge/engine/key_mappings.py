@@ -1,5 +1,6 @@
 """The key mappings of an input mapping context, as one part: their order matters, and nothing names a single one."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -63,13 +64,13 @@ def _made(described: Mapping[str, Any], base: type[unreal.Object], outer: unreal
     return made
 
 
-def tried(given: Mapping[str, Any], field: str) -> dict[str, Any]:
-    """A modifier or trigger as it would read once stored."""
+def tried(given: Mapping[str, Any], field: str, place: object) -> dict[str, Any]:
+    """A modifier or trigger as it would read once stored. Its name follows from `place`, so a retry reuses it."""
     base = getattr(unreal, BASES[field])
     if not isinstance(given.get("class"), str):
         raise Refusal("invalid_arguments", f"One of the {field} has no `class`.", 'Give such as {"class": "Negate"}.')
-    described: dict[str, Any] = plain.for_display(_described(_made(plain.for_display(given), base, None), base))
-    return described
+    stored = plain.for_display(_described(_made(plain.for_display(given), base, None), base))
+    return {**stored, plain.EXACT: f"{base.__name__}{hashlib.sha256(repr((place, stored)).encode()).hexdigest()[:12]}"}
 
 
 def _entries(context: unreal.Object) -> Any:

@@ -23,6 +23,8 @@ class PartKind:
     """True only if the engine's source shows that an undo step records all that `write` does."""
     refers: bool = False
     """Whether a value may hold an asset's path or an actor's id."""
+    returning: Callable[[Any], Any] = lambda value: value
+    """Marks an earlier value for `write`, when the part has been removed since, and perhaps made again."""
 
     def slot(self, key: str) -> str:
         return f"@{self.name}:{key}"

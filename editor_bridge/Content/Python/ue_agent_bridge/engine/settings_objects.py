@@ -38,7 +38,8 @@ def require_concrete(kind: Any) -> None:
 
 def settings_of(thing: unreal.Object, skip: Collection[str] = ()) -> dict[str, Any]:
     """Those that differ from the class's defaults."""
-    default, values = unreal.get_default_object(thing.get_class()), {}
+    default = unreal.get_default_object(thing.get_class())
+    values: dict[str, Any] = {}
     for found in reflection.properties_of(type(thing)).values():
         if found.writable and found.name not in skip and found.type != "Guid":
             try:

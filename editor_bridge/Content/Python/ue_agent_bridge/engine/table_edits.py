@@ -67,7 +67,8 @@ class TableEdit:
         skipped = [title for title in titles if skip_unknown and not column_named(title, self._defaults)]
         columns = {t: require_column(t, self._defaults, unknown_hint) for t in titles if t not in skipped}
         marks = self._marks(cell for row in rows for title, cell in row.cells.items() if self._counts(columns, title))
-        key, seen = tables.key_title(self.table), set()
+        key = tables.key_title(self.table)
+        seen: set[str] = set()
         for row in rows:
             name = self.own_name(row.name) or row.name.strip()
             self._places[name] = row.place

@@ -149,6 +149,10 @@ def _exported(part: Mapping[str, Any]) -> dict[str, Any]:
     return {column: table_cells.restored(cell, hidden.get(column, cell)) for column, cell in cells}
 
 
+def _having_left(part: dict[str, Any]) -> dict[str, Any]:
+    return {**part, plain.EXACT: {**part[plain.EXACT], "left": True}}
+
+
 def _in_order(names: list[str], wanted: Mapping[str, Any]) -> list[str]:
     """A row that comes back goes behind the one that it followed. Rows that never left stay where they are."""
     places = {name: part[plain.EXACT] for name, part in wanted.items() if part}
@@ -195,7 +199,9 @@ def is_editable(thing: unreal.Object) -> bool:
 
 
 # A fill builds the table's object anew in its old place, and nothing shows that an undo step survives that.
-ROWS = parts.declare(parts.PartKind("row", is_editable, _read, _write, undoable=False, refers=True))
+ROWS = parts.declare(
+    parts.PartKind("row", is_editable, _read, _write, undoable=False, refers=True, returning=_having_left)
+)
 
 
 @operation

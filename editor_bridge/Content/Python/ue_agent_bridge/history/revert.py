@@ -282,7 +282,8 @@ class Revert:
                 verdict = self._judge(records, will_be_saved)
             refused: list[tuple[Change, Refusal]] = []
             in_order = [*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))]
-            stored = step.apply(sorted(in_order, key=lambda change: not change.undoable), refused)
+            # A thing's unrecorded parts go back in one write, in which rows can find their places.
+            stored = step.apply(sorted(in_order, key=lambda change: "" if change.undoable else change.thing), refused)
         self._applied += step.recorded
         for record in records:
             self._left.pop(record, None)

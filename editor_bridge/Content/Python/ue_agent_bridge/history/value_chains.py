@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..changes import SetValue
-from ..engine import assets, identity, partition, plain
+from ..engine import assets, identity, partition, parts, plain
 from .records import Record
 from .verdict import Left, Outcome
 
@@ -54,6 +54,9 @@ def judge_chain(
         value = value_of(record).before
     if chain.taken:
         newest = value_of(chain.taken[0])
+        kind = parts.kind_of(newest.slot)
+        if kind and value is not None and any(value_of(record).after is None for record in chain.taken):
+            value = kind.returning(value)
         chain.inverse = replace(newest.inverse(), before=current, after=value, reverts=[r.id for r in chain.taken])
     return chain
 

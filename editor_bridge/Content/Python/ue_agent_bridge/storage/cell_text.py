@@ -89,7 +89,7 @@ def nested(text: str) -> Any:
     try:
         if text.startswith(("[", "{")):
             return json.loads(text)
-        tokens = []
+        tokens: list[re.Match[str]] = []
         while token := _TOKEN.match(text, tokens[-1].end() if tokens else 0):
             tokens.append(token)
         waiting = [token[1].strip() for token in reversed(tokens)]

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -66,9 +66,13 @@ def text_of(file: Path, encoding: str | None) -> str:
 def parse(text: str, columns: Sequence[str], key_title: str) -> Sheet:
     """`columns` are the table's, and `key_title` is what its own export calls the row names."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
+    if fenced := re.fullmatch(r"\s*```\w*\r?\n(.*\n)```\s*", text, re.DOTALL):
+        text = fenced[1]
+    if not text.strip():
+        raise _unreadable("The file is empty.", "Check that it was saved, and that this is the right one.")
     if "\0" in text:
         raise _unreadable("The file holds bytes that are not text.", "Save it as CSV UTF-8 or as JSON.")
-    is_json = re.match(r'\s*(\[\s*[{\[\]"/]|\{)', text)
+    is_json = re.match(r'\s*(//.*\s*)?(\[\s*[{\[\]"/]|\{)', text)
     sheet = _from_json(text, columns, key_title) if is_json else _from_csv(text, columns, key_title)
     if not sheet.rows:
         raise _unreadable("The file has no rows.", "To remove rows, name them in edit_data_table's `remove_rows`.")
@@ -93,17 +97,14 @@ def _key_index(titles: Sequence[str], columns: Sequence[str], key_title: str) ->
     )
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
-
-
-def _find_header(text: str, columns: Sequence[str]) -> tuple[str, int]:
-    """The separator and the record that show the most of the table's columns."""
+def _find_header(text: str, columns: Sequence[str]) -> tuple[str, int, bool]:
+    """The separator and the record that show the most of the table's columns, and whether a space leads each cell."""
     known, scores = set(map(fold, columns)), {}
     for separator in _SEPARATORS:
         lenient = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator)
         for index, record in enumerate(islice(lenient, _HEADER_WITHIN)):
-            scores[separator, index] = len(known.intersection(map(fold, record))) if len(record) > 1 else 0
+            spaced = all(title.startswith(" ") for title in record[1:])
+            scores[separator, index, spaced] = len(known.intersection(map(fold, record))) if len(record) > 1 else 0
     if not any(scores.values()):
         raise Refusal(
             "validation",
@@ -115,10 +116,11 @@ def _find_header(text: str, columns: Sequence[str]) -> tuple[str, int]:
 
 
 def _from_csv(text: str, columns: Sequence[str], key_title: str) -> Sheet:
-    separator, start = _find_header(text, columns)
+    separator, start, spaced = _find_header(text, columns)
     records: list[list[str]] = []
     try:
-        records.extend(_records(text, separator))
+        lines = io.StringIO(text, newline="")
+        records.extend(csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True))
     except csv.Error as error:
         message = f"Row {len(records) + 1} of the file cannot be read: {error}."
         raise _unreadable(message, "Close each quote, and double the quotes inside a cell.") from None
@@ -166,8 +168,7 @@ def _from_json(text: str, columns: Sequence[str], key_title: str) -> Sheet:
         lists = [value for value in document.values() if isinstance(value, list)]
         document = lists[0] if len(document) == len(lists) == 1 else document.get("rows", document)
     sheet = Sheet()
-    for number, item in enumerate(document.items() if isinstance(document, dict) else _listed(document), 1):
-        name, cells = item
+    for number, (name, cells) in enumerate(_entries(document), 1):
         if not isinstance(cells, dict) or not (cells or name):
             raise _unreadable(f"Entry {number} of the file is not a row.", 'Give [{"Name": "Axe", "Damage": 3}].')
         if name is None:
@@ -178,7 +179,9 @@ def _from_json(text: str, columns: Sequence[str], key_title: str) -> Sheet:
     return sheet
 
 
-def _listed(document: Any) -> list[tuple[None, Any]]:
+def _entries(document: Any) -> list[tuple[Any, Any]]:
+    if isinstance(document, dict):
+        return list(document.items())
     return [(None, item) for item in (document if isinstance(document, list) else [document])]
 
 

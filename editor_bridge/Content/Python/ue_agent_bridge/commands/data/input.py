@@ -103,7 +103,7 @@ def set_input_mappings(
             found = [key_mappings.described(unreal.EnhancedActionKeyMapping()) | own]
             wanted += found
         for field, given in (("modifiers", mapping.get("modifiers")), ("triggers", mapping.get("triggers"))):
-            tried = [key_mappings.tried(item, field) for item in given or ()]
+            tried = [key_mappings.tried(item, field, (own, index)) for index, item in enumerate(given or ())]
             if given is not None and not plain.same(tried, found[0][field]):
                 found[0][field] = tried
     path = assets.path_of(asset)

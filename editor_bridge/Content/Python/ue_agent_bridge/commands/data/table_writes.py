@@ -1,7 +1,6 @@
 """Creating data tables, and changing their rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -19,6 +18,7 @@ from ..declare import Effect, Example, Plan, command
 from ..schema import Arg
 
 _MOST_LISTED = 200
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 _TAGS = "/Game/Data/DT_Tags"
 _CREATE_TAGS = {"asset_path": _TAGS, "row_struct": "GameplayTagTableRow"}
 
@@ -74,13 +74,6 @@ def _cell_diff(changes: Sequence[Change], held: int) -> dict[str, Any]:
 
 def _plan(edit: TableEdit, wanted: dict[str, Any], removed: Sequence[str]) -> Plan:
     changes = planning.set_parts(edit.table, tables.ROWS, wanted | dict.fromkeys(removed))
-    # Marked, so that it returns to its place even if a row of its name is added meanwhile.
-    changes = [
-        change
-        if change.after
-        else replace(change, before={**change.before, plain.EXACT: {**change.before[plain.EXACT], "left": True}})
-        for change in changes
-    ]
     path, held = assets.path_of(edit.table), len(edit.held.rows)
     return Plan(changes, lambda applied: {"asset_path": path, **_cell_diff(applied, held)})
 
@@ -149,6 +142,9 @@ def import_data_table(
         text = sheets.text_of(context.runtime.project.file.parent / given, encoding)
     sheet = sheets.parse(text or "", tables.column_names(table), tables.key_title(table))
     edit = TableEdit(table, decimal_mark, sheet.separator)
+    if sheets.fold((last := sheet.rows[-1]).name) in _TOTALS and sheet.separator and not edit.own_name(last.name):
+        hint = "Remove it from the file. If it is a real row, add it with edit_data_table first."
+        raise Refusal("validation", f"{last.name} ({last.place}) looks like a spreadsheet's sum.", hint)
     may_skip = skip_unknown_columns or bool(table.get_editor_property("ignore_extra_fields"))
     if skipped := edit.merge(sheet.rows, "Correct its title, or give skip_unknown_columns.", may_skip):
         context.warnings.append(f"The table has no such columns, so these are left out: {in_words(skipped)[:500]}.")
