@@ -152,5 +152,7 @@ def _unless_disproved(probe: str, ability: str) -> Precondition:
 
 NATIVE_UNDO = _unless_disproved("native_undo", "undo a failed edit")
 ACTOR_PASTE = _unless_disproved("actor_paste", "bring a deleted actor back from a copy")
+COMPONENT_RETURN = _unless_disproved("component_return", "bring a removed component back")
+LINE_TRACES = _unless_disproved("line_traces", "trace a line against the level")
 PACKAGE_SNAPSHOT = _unless_disproved("package_snapshot", "keep a copy of unsaved work")
 UNSAVED_REFERENCES = _unless_disproved("unsaved_references", "find every unsaved reference to an asset")

@@ -11,7 +11,7 @@ from ...changes import planning
 from ...engine import bounds, geometry, hierarchy, identity, slots, traces
 from ...engine.geometry import Point
 from ...errors import Refusal
-from ...guards.preconditions import NO_PLAY
+from ...guards.preconditions import LINE_TRACES, NO_PLAY
 from ..arguments import ActorNames, Where, Xyz, chosen_actors, in_words
 from ..context import Context
 from ..declare import Effect, Example, Plan, command
@@ -91,7 +91,7 @@ def vary_transforms(
             ("spawn_actor", {"source": "/Game/Props/SM_Crate", "label": "Barrel", "location": {"y": 600, "z": 400}}),
         ],
     ),
-    needs=[NO_PLAY],
+    needs=[NO_PLAY, LINE_TRACES],
     destructive=True,
     in_batch=True,
 )

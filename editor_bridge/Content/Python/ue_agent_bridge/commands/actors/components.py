@@ -10,7 +10,7 @@ from ...changes import SetValue, planning
 from ...engine import actors as level_actors
 from ...engine import addressing, classes, components, hierarchy, identity, plain, reflection, slots, spelling
 from ...errors import Refusal, near_matches
-from ...guards.preconditions import NO_PLAY
+from ...guards.preconditions import COMPONENT_RETURN, NO_PLAY
 from ..arguments import ActorNames, Cursor, Limit, Name, Values, Where, chosen_actors, in_words, page
 from ..context import Context
 from ..declare import Effect, Example, Plan, command
@@ -159,7 +159,7 @@ def _free_name(actor: unreal.Actor, wanted: str | None, kind: unreal.Class) -> s
 @command(
     Effect.EDIT,
     Example({"actors": ["Crate"], "component": "Glow"}, setup=[("add_component", _GLOW)]),
-    needs=[NO_PLAY],
+    needs=[NO_PLAY, COMPONENT_RETURN],
     destructive=True,
     in_batch=True,
 )

@@ -9,7 +9,7 @@ from ...engine import actors as level_actors
 from ...engine import assets as project_assets
 from ...engine import bounds, geometry, partition, traces
 from ...errors import Refusal
-from ...guards.preconditions import NO_PLAY
+from ...guards.preconditions import LINE_TRACES, NO_PLAY
 from ..arguments import ActorNames, AssetNames, Cursor, Limit, Location, Where, chosen_actors, page
 from ..context import Context
 from ..declare import Effect, Example, command
@@ -44,7 +44,7 @@ def _of_mesh(name: str) -> dict[str, Any]:
     return {"asset": entry.path, **bounds.of_mesh(project_assets.resolve(entry.path, unreal.Object)).shown()}
 
 
-@command(Effect.READ, Example({"starts": [{"x": 200, "y": 0, "z": 1000}]}), needs=[NO_PLAY])
+@command(Effect.READ, Example({"starts": [{"x": 200, "y": 0, "z": 1000}]}), needs=[NO_PLAY, LINE_TRACES])
 def trace_lines(
     context: Context,
     starts: Annotated[list[Location], Arg(minItems=1, maxItems=100)],

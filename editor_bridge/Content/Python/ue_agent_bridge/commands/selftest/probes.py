@@ -120,6 +120,25 @@ def progress_ticks(stage: Stage) -> None:
     expect(len(frames) <= _MOST_PROGRESS_TICKS and len(set(frames)) <= 1, f"Ticks came in the frames {frames[:20]}.")
 
 
+def line_traces(stage: Stage) -> None:
+    """A trace hits an actor that has just been moved, and gives the point, the normal and the actor."""
+    _raise_crate(stage, 75)
+    top = stage.run("get_bounds", actors=["Crate"])["together"]["max"]["z"]
+    (hit,) = stage.run("trace_lines", starts=[{"z": 1000}])["hits"]
+    expect(hit and hit["actor"] and hit["actor"]["label"] == "Crate", f"The trace gave {hit}.")
+    expect(abs(hit["location"]["z"] - top) < 1 and hit["normal"]["z"] > 0.99, f"The top is at {top}, the hit {hit}.")
+
+
+def component_return(stage: Stage) -> None:
+    """A removed component can be made again under its name, with its values and a spline's points."""
+    stage.run("add_component", actors=["Crate"], name="Rail", **{"class": "Spline"})
+    stage.run("set_spline", actor="Crate", points=[{"x": 10}, {"y": 200}, {"z": 300}], closed=True)
+    before = stage.state()
+    stage.run("remove_component", actors=["Crate"], component="Rail")
+    stage.run("undo")
+    stage.expect_state(before, "once the component is back")
+
+
 PROBES = [
     native_undo,
     exact_undelete,
@@ -130,4 +149,6 @@ PROBES = [
     editor_locks,
     level_events,
     progress_ticks,
+    line_traces,
+    component_return,
 ]
