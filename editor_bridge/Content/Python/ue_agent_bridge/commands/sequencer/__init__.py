@@ -1,0 +1,1 @@
+"""Level Sequences: cinematics, animation tracks and camera cuts."""
