@@ -11,6 +11,11 @@ from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.cli.selftest import without_paths
 
 
+def is_staged(command):
+    """Python cannot make a Niagara system that has parameters."""
+    return command.reversible and "plugin_Niagara" not in command.needs
+
+
 def files_in(folder):
     return {file: file.is_file() and file.read_bytes() for file in folder.rglob("*")}
 
@@ -26,7 +31,7 @@ def test_it_passes_on_the_mock_and_leaves_no_trace(mock_editor):
     assert mock_editor.ok("get_undo_history")["steps"] == mock_editor.ok("list_trash")["items"] == []
     assert mock_editor.ok("list_checkpoints")["checkpoints"] == []
     report = (mock_editor.project / "Saved/UEAgent/selftest-report.txt").read_text("utf-8")
-    assert all(f"pass  {command.name} " in report for command in built_in_catalog() if command.reversible)
+    assert all(f"pass  {command.name} " in report for command in built_in_catalog() if is_staged(command))
 
 
 def test_it_refuses_while_there_is_unsaved_work(mock_editor):

@@ -9,6 +9,7 @@ from .engine.objects import TYPES
 from .engine.records import Record
 from .project import MARKER, Project
 from .starter_ruins import ruins
+from .starter_effects import EFFECTS
 
 START_LEVEL = "/Game/Maps/Demo"
 _OPEN_WORLD = "/Game/Maps/Open"
@@ -98,6 +99,7 @@ def _game_content(fillers: int) -> dict[str, Record]:
             world_partition=_ref(_OPEN_WORLD, "WorldSettings.WorldPartition_0"),
             inners={"WorldPartition_0": {"class": "WorldPartition"}},
         ),
+        **EFFECTS,
         "/Game/Props/M_Crate": {
             "class": "Material",
             "scalar_parameters": {"Roughness": 0.5},

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .beyond_stub_effects import EFFECTS
+
 
 class Addition(NamedTuple):
     since: str  # the first engine version in which the mock offers it
@@ -15,6 +17,7 @@ _SLOTS = "The stub derives its containers from the mutable ABCs, but leaves out 
 _KEY_MAPPINGS = "5.7 deprecates InputMappingContext.mappings for it; public editor scripts read and set it"
 
 BEYOND_STUB = {
+    **{name: Addition(*cited) for name, cited in EFFECTS.items()},
     "register_ticker_callback": Addition(
         "5.7",
         _TICKER,

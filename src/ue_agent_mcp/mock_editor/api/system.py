@@ -209,7 +209,7 @@ class PluginBlueprintLibrary(BlueprintFunctionLibrary):
             engine.version >= "5.8"
         )
         built_in += ["DataValidation", "Interchange"]
-        built_in += ["LevelSequenceEditor", "Niagara", "SequencerScripting"]
+        built_in += ["LevelSequenceEditor", "Niagara", "PCG", "SequencerScripting"]
         return sorted([*built_in, *(Path(plugin).stem for plugin in engine.project.plugins())])
 
 

@@ -16,6 +16,9 @@ from .records import parse_guid
 if TYPE_CHECKING:
     from .core import Engine
 
+# For each class of asset: its actor, and the root component's property for it.
+_PLACED_AS = {"StaticMesh": ("StaticMeshActor", "static_mesh"), "NiagaraSystem": ("NiagaraActor", "asset")}
+
 
 class Actors:
     def __init__(self, engine: Engine) -> None:
@@ -56,7 +59,8 @@ class Actors:
 
     def spawn(self, source: UObject, location: Triple, rotation: Triple, transient: bool) -> UObject | None:
         """Place a class or an asset, as dropping it into the viewport does."""
-        utype = TYPES["StaticMeshActor"] if source.is_a("StaticMesh") else source
+        placed = _PLACED_AS.get(source.type.name)
+        utype = TYPES[placed[0]] if placed else source
         if not isinstance(utype, UType) or "Actor" not in utype.lineage or utype.abstract or not utype.placeable:
             self._engine.log.error("LogUtils", f"SpawnActorFromObject. No actor was spawned from {source.path}.")
             return None
@@ -65,8 +69,8 @@ class Actors:
         with self._engine.undo.step("Create Actor"):
             actor = self.create(utype, transient=transient)
             self.set_label(actor, self.free_label(source.name))
-            if source is not utype:
-                actor["static_mesh_component"]["static_mesh"] = source
+            if placed:
+                actor["root_component"][placed[1]] = source
         if root := actor["root_component"]:
             scene.place(root, location, maths.quaternion(rotation))
         return actor

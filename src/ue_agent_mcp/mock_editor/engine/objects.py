@@ -224,7 +224,7 @@ def construct(utype: UType, name: str, outer: UObject | None) -> UObject:
     """A new object with its default subobjects."""
     made = UObject(utype, name, outer)
     for component_name, (type_name, *slots) in utype.components.items():
-        component = UObject(TYPES[type_name], component_name, made)
+        component = construct(TYPES[type_name], component_name, made)
         for slot in slots:
             made.values[slot] = component
     return made

@@ -48,6 +48,8 @@ class Example:
 
     params: Mapping[str, Any] = field(default_factory=dict)
     setup: Sequence[tuple[str, Mapping[str, Any]]] = ()
+    in_selftest: bool = True
+    """False if it needs an asset that Python cannot make in a real editor."""
 
 
 @dataclass(frozen=True)

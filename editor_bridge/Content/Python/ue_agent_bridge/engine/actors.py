@@ -12,6 +12,7 @@ import unreal
 from ..errors import MAX_ALLOWED, Refusal, near_matches
 from . import assets, classes, editor, identity, partition, spelling
 
+_PCG_TAG = "PCG Generated Component"
 _MADE_UP_NAME = re.compile(r"\w+Component_\d+")
 
 
@@ -32,6 +33,9 @@ def sublevel_of(actor: unreal.Actor) -> str:
 def components_of(actor: unreal.Actor) -> dict[str, unreal.ActorComponent]:
     """Without the icons and gizmos that the editor adds, which are never saved and get new names at each load."""
     parts = {part.get_name(): part for part in actor.get_components_by_class(unreal.ActorComponent.static_class())}
+    # What PCG generates comes and goes by itself.
+    if any(type(part).__name__ == "PCGComponent" for part in parts.values()):
+        parts = {name: part for name, part in parts.items() if _PCG_TAG not in map(str, part.component_tags)}
     return {name: part for name, part in parts.items() if not (_MADE_UP_NAME.fullmatch(name) and part.is_editor_only)}
 
 

@@ -36,7 +36,9 @@ def selftest(context: Context) -> dict[str, Any]:
             examples = [
                 _outcome(stage, found.name, "Its example runs, and undo takes it back.", partial(_try_example, found))
                 for found in CATALOG.values()
-                if found.effect is Effect.EDIT and _is_offered(found, history.watcher.facts)
+                if found.effect is Effect.EDIT
+                and found.example.in_selftest
+                and _is_offered(found, history.watcher.facts)
             ]
     finally:
         history.watcher.observe(by_agent=True)

@@ -95,7 +95,10 @@ def create_sequence(context: Context, asset_path: Name, fps: _Fps = 30, start: _
 
 
 @command(
-    Effect.EDIT, Example(EDIT, setup=[CAMERA, CREATE]), needs=[NO_PLAY, SCRIPTING, PACKAGE_SNAPSHOT], destructive=True
+    Effect.EDIT,
+    Example(EDIT, setup=[CAMERA, CREATE, ("save_assets", {"assets": [EDIT["asset_path"]]})]),
+    needs=[NO_PLAY, SCRIPTING, PACKAGE_SNAPSHOT],
+    destructive=True,
 )
 def edit_sequence(
     context: Context,

@@ -1,0 +1,1 @@
+"""Niagara particle systems, and procedural content generation (PCG)."""
