@@ -57,7 +57,7 @@ def write_package(file: Path, package: str, name: str, record: Record, level: st
         "imports": sorted(imports - {package}),
     }
     if level:
-        roots = [inner["relative_location"] for inner in record.get("inners", {}).values()]
+        roots = [at for inner in record.get("inners", {}).values() if (at := inner.get("relative_location"))]
         header["actor"] = {
             "level": level,
             "guid": record["actor_guid"],

@@ -48,7 +48,10 @@ _CREATE = {
     ],
     "edges": [{"from": "Grid", "to": "Crates"}, {"from": "Crates", "to": "Output"}],
 }
-_SETUP: list[tuple[str, dict[str, Any]]] = [("create_pcg_graph", _CREATE), ("spawn_actor", {"source": "PCGVolume", "label": "Yard"})]
+_SETUP: list[tuple[str, dict[str, Any]]] = [
+    ("create_pcg_graph", _CREATE),
+    ("spawn_actor", {"source": "PCGVolume", "label": "Yard"}),
+]
 _ASSIGN = {"actors": ["Yard"], "graph": _GRAPH}
 
 
