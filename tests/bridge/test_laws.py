@@ -404,7 +404,8 @@ def test_a_fault_at_any_engine_call_leaves_nothing_half_done(benches, editor, co
         before = trial.bench.dump()
         reply, _ = trial.watched(fault)
         breach = _breach(trial, reply, before, complete)
-        if not breach and (not command.mutating or (not reply["ok"] and FAULTS != "all")):
+        is_unchanged = not reply["ok"] and "was reloaded" not in reply["error"]["hint"]
+        if not breach and (not command.mutating or (is_unchanged and FAULTS != "all")):
             continue  # nothing has changed, so the next fault can use this editor
         if not breach and trial.contents_once_taken_back() != (complete if reply["ok"] else untouched).taken_back:
             breach = "a later rollback goes wrong"

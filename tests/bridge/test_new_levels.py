@@ -178,3 +178,30 @@ def test_lighting_is_built_unless_the_level_forbids_it(bench):
     assert bench.ok("build_lighting")["unsaved"] == bench.dump()["dirty"] == [DEMO]
     bench.ok("set_properties", targets=["WorldSettings"], values={"force_no_precomputed_lighting": True})
     assert "force_no_precomputed_lighting" in bench.refused_cleanly("build_lighting")["message"]
+
+
+def test_a_copy_shares_its_sublevels_and_a_rollback_covers_them(bench):
+    bench.person.run(f"""
+        world = unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_editor_world()
+        unreal.EditorLevelUtils.add_level_to_world(world, {OTHER!r}, unreal.LevelStreamingAlwaysLoaded)
+    """)
+    bench.person.save_all()
+    before = contents(bench)
+    assert bench.ok("list_levels")["sublevels"] == [OTHER]
+    bench.ok("begin_agent_session", name="Dusk")
+    assert OTHER in bench.call("create_level", level=DUSK, copy_of=DEMO)["warnings"][0]
+    bench.dim("OtherLamp", 1)
+    assert bench.ok("save_level")["saved"] == [OTHER]
+    assert bench.disk.intensity("OtherLamp", OTHER) == 1
+    assert bench.ok("rollback_agent_session")["verdict"] == "pass"
+    assert contents(bench) == before
+
+
+def test_with_source_control_the_copy_is_added_and_then_given_up(bench):
+    bench.editor.source_control(enabled=True)
+    before = begin(bench, OPEN)
+    assert DUSK in bench.ok("get_agent_session")["added"]
+    report = bench.ok("rollback_agent_session")
+    assert (report["verdict"], report["still_open"]) == ("pass", [])
+    assert not bench.editor.source_control()["opened"]
+    assert contents(bench) == before

@@ -8,8 +8,8 @@ from .engine.files import Disk, asset_path, external_package, short_name, write_
 from .engine.objects import TYPES
 from .engine.records import Record
 from .project import MARKER, Project
-from .starter_ruins import ruins
 from .starter_effects import EFFECTS
+from .starter_ruins import ruins
 
 START_LEVEL = "/Game/Maps/Demo"
 _OPEN_WORLD = "/Game/Maps/Open"

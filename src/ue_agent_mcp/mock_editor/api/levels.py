@@ -8,16 +8,18 @@ from ..engine import clipboard, maths, scene
 from ..engine.assets import package_named_by
 from ..engine.files import asset_path
 from ..engine.maths import Pose, Triple
-from ..engine.objects import TYPES, UObject
+from ..engine.objects import TYPES, UObject, UType
 from ..engine.records import guid_text, parse_guid
 from ..engine.viewport import KEY
-from .bases import EnumBase, MulticastDelegateBase, StructBase
+from .bases import EnumBase, MulticastDelegateBase, StructBase, new_instance
 from .core import BlueprintFunctionLibrary, EditorSubsystem, Object
 from .declare import Property, internal, method, running, static
 from .structs import writable
 
 
 class World(Object):
+    sublevels = internal("Array[str]")
+
     @method(returns="WorldSettings")
     def get_world_settings(self) -> UObject:
         return self._object.inners["persistentlevel"].inners["worldsettings"]
@@ -36,10 +38,24 @@ class LightingBuildQuality(EnumBase):
     QUALITY_PRODUCTION = 3
 
 
+class LevelStreaming(Object, abstract=True): ...
+
+
+class LevelStreamingAlwaysLoaded(LevelStreaming): ...
+
+
 class EditorLevelUtils(Object, module="UnrealEd"):
     @static("World", "Array[Level]")
     def get_levels(cls, world: UObject | None) -> list[UObject]:
-        return [world.inners["persistentlevel"]] if world else []
+        return running().levels.all if world else []
+
+    @static("World, str, Class", "LevelStreaming")
+    def add_level_to_world(cls, world: UObject, level_package_name: str, level_streaming_class: UType) -> UObject:
+        """The engine also makes it the level that receives new actors. In the mock that is always the open one."""
+        world["sublevels"] += (level_package_name,)
+        world.package.mark_dirty()
+        running().packages.load(level_package_name)
+        return new_instance(level_streaming_class, None, "None")
 
 
 class OnLevelEditorMapChanged(MulticastDelegateBase, module="LevelEditor", arguments="int32"): ...
@@ -211,8 +227,8 @@ class LevelEditorSubsystem(EditorSubsystem, module="LevelEditor"):
 
 
 def _live(actors: tuple[UObject | None, ...]) -> list[UObject]:
-    level = running().levels.level
-    return [actor for actor in dict.fromkeys(actors) if actor and not actor.garbage and actor.outer is level]
+    levels = running().levels.all
+    return [actor for actor in dict.fromkeys(actors) if actor and not actor.garbage and actor.outer in levels]
 
 
 def _spawn(source: UObject | None, location: Triple, rotation: Triple, transient: bool) -> UObject | None:

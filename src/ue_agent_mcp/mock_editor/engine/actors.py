@@ -27,7 +27,7 @@ class Actors:
         self._ever_labelled: dict[str, list[UObject]] | None = None  # keeps a free label quick to find in a big level
 
     def all(self) -> list[UObject]:
-        actors = self._engine.levels.level.inners.values()
+        actors = (actor for level in self._engine.levels.all for actor in level.inners.values())
         return [a for a in actors if not (a.garbage or a.transient) and a.is_a("Actor") and not a.is_a("WorldSettings")]
 
     def create(self, utype: UType, name: str = "", transient: bool = False) -> UObject:

@@ -33,6 +33,16 @@ class Levels:
         return self.world.inners["persistentlevel"]
 
     @property
+    def sublevels(self) -> list[UObject]:
+        """Their worlds, loaded with the open level."""
+        packages = map(self._engine.packages.load, self.world["sublevels"])
+        return [package.content for package in packages if package and package.content]
+
+    @property
+    def all(self) -> list[UObject]:
+        return [world.inners["persistentlevel"] for world in (self.world, *self.sublevels)]
+
+    @property
     def is_partitioned(self) -> bool:
         return self.level.inners["worldsettings"]["world_partition"] is not None
 
@@ -50,7 +60,8 @@ class Levels:
         engine.loop.slate_tick()  # the progress bar
         engine.actors.select(())
         engine.undo.reset()
-        engine.memory.discard(self.world)
+        for world in (*self.sublevels, self.world):
+            engine.memory.discard(world)
         engine.actors.forget_labels()
         self._script_loaded.clear()
         for package in engine.memory.packages.values():
@@ -98,6 +109,8 @@ class Levels:
         package = engine.packages.load(name)
         assert package is not None and package.content is not None
         self.world = package.content
+        for sublevel in self.world["sublevels"]:
+            engine.packages.load(sublevel)
         for header in self.external_headers(name):
             actor = header["actor"]
             if not actor["spatial"] or max(map(abs, actor["location"][:2])) <= LOADED_REGION:

@@ -12,7 +12,7 @@ CANNOT = [
     "Edit a skeletal mesh's bones, sockets or LODs in a way that can be taken back.",
     "Add or remove foliage instances: Python can remove only all of a type, so an addition could not be taken back.",
     "Create or sculpt a landscape, or import or export its heightmap, which Python reaches only through the GPU.",
-    "Create a data layer in a level, or move actors between sublevels.",
+    "Create a data layer, add or remove a sublevel, or move actors between sublevels: none could be taken back.",
     "Edit a Niagara system's emitters, or set a placed system's parameters before Unreal 5.8.",
     "Key colours, events, audio, skeletal animation or spawnables in Sequencer, or render a movie.",
 ]

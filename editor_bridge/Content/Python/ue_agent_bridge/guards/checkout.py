@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..changes import Change, RemoveAsset, RestorePackages
+from ..changes import AddLevel, Change, RemoveAsset, RestorePackages
 from ..changes.package_changes import file_matches
 from ..engine import packages, source_control
 from ..engine.source_control import FileState
@@ -33,6 +33,7 @@ def targets(changes: Sequence[Change]) -> dict[str, Target]:
     """By package, with one round trip at most."""
     names = dict.fromkeys(package for change in changes for package in _written(change))
     files = {package: packages.file_of(package) for package in names}
+    files |= {c.thing: files[c.thing].with_suffix(".umap") for c in changes if isinstance(c, AddLevel)}
     # Nobody can hold the package of an unsaved actor, whereas a new asset's path may be taken in the depot.
     outside_undo = {package for change in changes if not change.undoable for package in change.packages}
     asked = [file for package, file in files.items() if package in outside_undo or file.exists()]

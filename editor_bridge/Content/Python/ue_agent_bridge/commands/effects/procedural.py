@@ -162,9 +162,12 @@ def _until(
     def waiting() -> list[str]:
         return [name for name in ids if _component(level_actors.resolve(name)).generated != generated]
 
-    for name in waiting():
-        start(_component(level_actors.resolve(name)))
-    while late := waiting():
+    def start_all() -> None:
+        for name in waiting():
+            start(_component(level_actors.resolve(name)))
+
+    editor.insist(start_all)
+    while late := editor.insist(waiting):
         if time.monotonic() >= deadline:
             label = level_actors.resolve(late[0]).get_actor_label()
             raise engine_error(f"{label} has not finished. It may still be running.", made_no_changes=False)
