@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["ue_agent_mcp.testing"]
+pytest_plugins = ["ue_agent_mcp.testing", "epic_api"]
 
 # Each of several hundred editors imports the bridge afresh, and compiling it would double their start-up.
 sys.dont_write_bytecode = False

@@ -1,6 +1,6 @@
 """What a command is handed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
@@ -47,6 +47,9 @@ class Runtime(Protocol):
     def cancel_job(self, job_id: str, dry_run: bool) -> dict[str, Any]: ...
 
     def jobs(self) -> list[dict[str, Any]]: ...
+
+    def add_errand(self, errand: Iterator[None]) -> None:
+        """From the game thread only."""
 
 
 @dataclass
