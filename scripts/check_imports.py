@@ -13,7 +13,8 @@ MOCK_LAUNCHER = f"{SERVER}.cli.mock"
 
 TOP, LEAVES = "the entry points", "the top-level leaf modules"
 # A layer may import itself and the layers after it.
-LAYERS = (TOP, "transport", "runtime", "commands", "history", "guards", "changes", "engine", "storage", LEAVES)
+_PACKAGES = ("extensions", "transport", "runtime", "commands", "history", "guards", "changes", "engine", "storage")
+LAYERS = (TOP, *_PACKAGES, LEAVES)
 
 
 def imports(root: Path) -> Iterator[tuple[str, str, str]]:
@@ -46,7 +47,7 @@ def within(module: str, package: str) -> bool:
 
 
 def layer_of(module: str, root: Path) -> str:
-    if not module.startswith(f"{BRIDGE}.") or module == f"{BRIDGE}.lifecycle":
+    if not module.startswith(f"{BRIDGE}.") or module in (f"{BRIDGE}.lifecycle", f"{BRIDGE}.studio"):
         return TOP
     name = module.split(".")[1]
     return name if (root / BRIDGE / name).is_dir() else LEAVES

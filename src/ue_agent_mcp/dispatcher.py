@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from ue_agent_mcp import controls, handlers, own_commands, pictures
@@ -9,7 +10,7 @@ from ue_agent_mcp.arguments.calls import Call, prepare
 from ue_agent_mcp.arguments.size import SizeLimits, limits_in_force
 from ue_agent_mcp.catalog import Catalog, built_in_catalog
 from ue_agent_mcp.editor.client import EditorClient
-from ue_agent_mcp.envelope import Envelope, Json, Refusal, success
+from ue_agent_mcp.envelope import Envelope, Json, Refusal, success, with_warning
 from ue_agent_mcp.launching import launcher, packaging
 from ue_agent_mcp.launching.job_files import ProcessJob
 from ue_agent_mcp.launching.jobs import CLOSE, LAUNCH, PACKAGE, ProcessJobs
@@ -78,7 +79,7 @@ class Dispatcher:
         caller |= controls.PERSON if self.person else {}
         match call.command.name:
             case "find_commands":
-                return success(own_commands.find_commands(await self.full_catalog(), **call.params))
+                return await self._find_commands(call)
             case "describe_command":
                 return success(own_commands.describe_command(await self.full_catalog(), **call.params))
             case "select_project":
@@ -115,6 +116,12 @@ class Dispatcher:
             if was_absent and (launch := await self._launch_under_way()):
                 raise _still_starting(launch) from None
             raise
+
+    async def _find_commands(self, call: Call) -> Envelope:
+        in_editor = await self.editor.commands()
+        found = success(own_commands.find_commands(built_in_catalog().extended(in_editor), **call.params))
+        clashes = own_commands.name_clashes(command.name for command in in_editor if command.domain == "studio")
+        return reduce(with_warning, clashes, found)
 
     async def _ask_the_editor(self, call: Call, caller: Json) -> Envelope:
         """The bridge's answer, except where a job has to outlast the bridge."""

@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterable
 
 from ue_agent_mcp.catalog import Catalog, Command
 from ue_agent_mcp.editor.selection import ProjectSelection, running_bridges
 from ue_agent_mcp.envelope import MAX_REPLY_CHARACTERS, Json, Refusal, near_matches, quote
-from ue_agent_mcp.own_records import DEFAULT_PAGE
+from ue_agent_mcp.own_records import DEFAULT_PAGE, OWN_RECORDS
 
 _FILLER_WORDS = frozenset({"a", "an", "and", "by", "for", "how", "i", "in", "it", "of", "on", "or", "the", "to"})
 _PAGE_CHARACTERS = MAX_REPLY_CHARACTERS - 2000
@@ -28,6 +29,15 @@ def find_commands(catalog: Catalog, query: str = "", limit: int = DEFAULT_PAGE, 
         del page[len(page) // 2 :]
     end = start + len(page)
     return {"commands": page, "total": len(found), "next_cursor": str(end) if end < len(found) else None}
+
+
+def name_clashes(studio_commands: Iterable[str]) -> list[str]:
+    """The bridge refuses a studio's command that has one of its own names, but it does not know the server's."""
+    return [
+        f"The studio's command {name} never runs, since a built-in command has that name."
+        for name in studio_commands
+        if name in OWN_RECORDS
+    ]
 
 
 def describe_command(catalog: Catalog, command: str) -> Json:

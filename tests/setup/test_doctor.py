@@ -149,3 +149,11 @@ if os.name != "nt":
         said = cli.fails("doctor")
         assert "WSL" in said
         assert "Windows' own Python" in first_fix(said)
+
+
+def test_a_studios_broken_file_is_named(cli, editor):
+    editor.stop()
+    write(editor.project / "Content/Python/ue_agent_commands/props.py", "import missing_module")
+    editor.start()
+    said = cli.fails("doctor", "--no-client")
+    assert "props.py" in said and "missing_module" in said and "ue_agent_commands" in first_fix(said)

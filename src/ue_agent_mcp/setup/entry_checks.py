@@ -7,6 +7,7 @@ from pathlib import Path
 from ue_agent_mcp import __version__
 from ue_agent_mcp.editor.discovery import project_folder
 from ue_agent_mcp.envelope import Json
+from ue_agent_mcp.own_commands import name_clashes
 from ue_agent_mcp.setup import entries
 from ue_agent_mcp.setup.clients import ConfigFile
 from ue_agent_mcp.setup.launcher import Launch
@@ -85,6 +86,13 @@ def check_round_trip(trial: Trial, project: Path | None) -> str:
             _update(project),
         )
     return f"Unreal {ping['data']['engine']} answers for {reached}"
+
+
+def check_studio_commands(ping: Json) -> str:
+    names = ping.get("studio_commands", [])
+    if problems := [*ping.get("studio_problems", ()), *name_clashes(names)]:
+        raise Problem(" ".join(problems), "Correct that in Content/Python/ue_agent_commands, and restart the editor.")
+    return f"{len(names)} of the project's own command(s)"
 
 
 def _explain_state(state: Json) -> None:

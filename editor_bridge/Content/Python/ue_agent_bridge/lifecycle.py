@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from .engine import editor, logs
 from .engine.events import Subscriptions
 from .errors import as_refusal
+from .extensions import loading
 from .history.history import History
 from .runtime import menu
 from .runtime.desk import Desk
@@ -40,7 +41,8 @@ def _start_parts(parts: ExitStack) -> bool:
     parts.callback(subscriptions.cancel)
     history = History(Store(project.state_folder), subscriptions, project.engine_version)
     parts.callback(history.close)
-    desk = Desk(project, history)
+    parts.callback(loading.unload)
+    desk = Desk(project, history, loading.load(project.file.parent))
     listener = Listener(desk)
     listener.start()
     parts.callback(listener.stop)

@@ -35,6 +35,7 @@ class Runtime(Protocol):
     started_at: float
     settings: SettingsFile
     controls: Controls
+    studio_problems: list[str]
 
     def editor_state(self) -> dict[str, Any]: ...
 

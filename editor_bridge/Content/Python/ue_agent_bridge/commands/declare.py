@@ -69,6 +69,11 @@ class Command:
         return self.function.__name__
 
     @property
+    def is_built_in(self) -> bool:
+        """Otherwise it is a studio's own."""
+        return self.function.__module__.startswith(f"{__package__}.")
+
+    @property
     def mutating(self) -> bool:
         return self.effect is not Effect.READ
 
@@ -104,10 +109,11 @@ class Command:
         return self.function(context, **arguments)
 
     def record(self) -> dict[str, Any]:
+        domain = self.function.__module__.removeprefix(f"{__package__}.").partition(".")[0]
         return {
             "name": self.name,
             "description": " ".join((self.function.__doc__ or "").split()),
-            "domain": self.function.__module__.removeprefix(f"{__package__}.").partition(".")[0],
+            "domain": domain if self.is_built_in else "studio",
             "effect": self.effect.value,
             "mutating": self.mutating,
             "reversible": self.effect is Effect.EDIT,
@@ -195,5 +201,6 @@ def find_command(name: str) -> Command:
 
 def catalog_document() -> dict[str, Any]:
     records = [CATALOG[name].record() for name in sorted(CATALOG)]
-    digest = hashlib.sha256(json.dumps(records, sort_keys=True).encode()).hexdigest()[:16]
+    built_in = [record for record in records if CATALOG[record["name"]].is_built_in]
+    digest = hashlib.sha256(json.dumps(built_in, sort_keys=True).encode()).hexdigest()[:16]
     return {"format": CATALOG_FORMAT, "hash": digest, "commands": records}

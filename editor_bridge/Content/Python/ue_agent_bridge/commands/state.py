@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from ..version import BRIDGE_VERSION, PROTOCOL
 from .arguments import CommandName, CommandParams, Cursor, Limit, page
 from .context import Context
-from .declare import Effect, Example, command, find_command
+from .declare import CATALOG, Effect, Example, command, find_command
 from .schema import Arg
 
 JobId = Annotated[str, Arg(minLength=1, maxLength=100)]
@@ -26,7 +26,8 @@ def get_editor_state(context: Context) -> dict[str, Any]:
 
 @command(Effect.READ, Example(), game_thread=False)
 def ping(context: Context) -> dict[str, Any]:
-    """Gives the bridge's and the engine's versions, and how long the bridge has run."""
+    """Gives the bridge's and the engine's versions, how long the bridge has run, and which of the studio's own
+    commands have loaded."""
     runtime = context.runtime
     return {
         "bridge_version": BRIDGE_VERSION,
@@ -35,6 +36,8 @@ def ping(context: Context) -> dict[str, Any]:
         "project": str(runtime.project.file),
         "pid": os.getpid(),
         "uptime_seconds": round(time.monotonic() - runtime.started_at, 1),
+        "studio_commands": sorted(name for name, found in CATALOG.items() if not found.is_built_in),
+        "studio_problems": runtime.studio_problems,
     }
 
 

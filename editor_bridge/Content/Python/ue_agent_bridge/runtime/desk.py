@@ -36,8 +36,9 @@ _MOST_AGENTS_IN_STATE = 50
 
 
 class Desk:
-    def __init__(self, project: Project, history: History) -> None:
+    def __init__(self, project: Project, history: History, studio_problems: list[str]) -> None:
         self.project = project
+        self.studio_problems = studio_problems
         self.started_at = time.monotonic()
         self.settings = SettingsFile(project.file)
         self.controls = Controls(project.state_folder)
@@ -47,7 +48,7 @@ class Desk:
         self._pipeline = Pipeline(self, history)
         self._running_file = RunningFile(project.state_folder)
         self._pump = Pump(self._board, self._pipeline, history, self._running_file.announce)
-        self._news = history.news(self._running_file.interrupted)
+        self._news = [*history.news(self._running_file.interrupted), *studio_problems]
         self._told: set[str] = set()
 
     def open(self, subscriptions: Subscriptions) -> None:

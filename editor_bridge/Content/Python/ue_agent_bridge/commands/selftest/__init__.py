@@ -37,6 +37,7 @@ def selftest(context: Context) -> dict[str, Any]:
                 _outcome(stage, found.name, "Its example runs, and undo takes it back.", partial(_try_example, found))
                 for found in CATALOG.values()
                 if found.effect is Effect.EDIT
+                and found.is_built_in
                 and found.example.in_selftest
                 and _is_offered(found, history.watcher.facts)
             ]

@@ -1,0 +1,1 @@
+"""A studio's own commands: declaring them safely, and loading their files."""
