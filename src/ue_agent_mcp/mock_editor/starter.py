@@ -8,6 +8,7 @@ from .engine.files import Disk, asset_path, external_package, short_name, write_
 from .engine.objects import TYPES
 from .engine.records import Record
 from .project import MARKER, Project
+from .starter_blueprints import blueprints
 from .starter_effects import EFFECTS
 from .starter_ruins import ruins
 
@@ -154,7 +155,7 @@ def prepare(project: Project, engine: str, fillers: int) -> None:
     """Make the project if it is new. An existing one stays as it was last saved."""
     disk = Disk(project.mounts)
     if not project.file.exists():
-        for name, record in _game_content(fillers).items():
+        for name, record in (_game_content(fillers) | blueprints()).items():
             _write(disk, name, record)
         for name, actor in _placed(_OPEN_WORLD, _open_world_actors()).items():
             _write(disk, external_package(_OPEN_WORLD, actor["actor_guid"]), actor, name, _OPEN_WORLD)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, ClassVar
 
+from ..engine import blueprints, generated, widgets
 from ..engine.asset_facts import tags_of
 from ..engine.assets import is_asset, package_named_by
 from ..engine.files import asset_path as object_path
@@ -14,7 +15,7 @@ from ..engine.importing import Import
 from ..engine.objects import Package, UObject, UType, kind_of, zero
 from .bases import EnumBase
 from .core import BlueprintFunctionLibrary, EditorSubsystem, Interface, Object
-from .declare import method, running, static
+from .declare import Property, method, running, static
 from .registry import asset_data, in_folder
 from .structs import writable
 
@@ -49,6 +50,11 @@ class MaterialInstanceConstantFactoryNew(Factory, module="UnrealEd"):
     _makes = "MaterialInstanceConstant"
 
 
+class WidgetBlueprintFactory(Factory, module="UMGEditor"):
+    _makes = "WidgetBlueprint"
+    parent_class = Property("type(Class)", attribute="none")
+
+
 class AssetTools(Interface, module="AssetTools"):
     @method("str, str, Class, Factory, Name", "Object")
     def create_asset(
@@ -62,6 +68,9 @@ class AssetTools(Interface, module="AssetTools"):
         made = factory.type.python._makes if factory else asset_class and asset_class.name
         if made == "DataAsset" and factory and (chosen := factory["data_asset_class"] or asset_class):
             made = chosen.name
+        if made == "WidgetBlueprint" and factory:
+            parent = factory["parent_class"] or kind_of("UserWidget").type
+            return blueprints.create(running(), f"{package_path.rstrip('/')}/{asset_name}", parent)
         if not made or (asset_class and (asset_class.name != made or asset_class.abstract)):
             running().loop.message_box("Message", "The factory does not make assets of that class.")
             return None
@@ -148,10 +157,12 @@ class EditorAssetSubsystem(EditorSubsystem, module="UnrealEd"):
         return _load(asset_path)
 
     @scripted("str", "Class")
-    def load_blueprint_class(self, asset_path: str) -> None:
-        """The mock has no Blueprints. The asset is loaded all the same, to find that out."""
-        if _load(asset_path):
+    def load_blueprint_class(self, asset_path: str) -> UObject | None:
+        """Any asset is loaded, to find out what it is."""
+        asset = _load(asset_path)
+        if asset and not asset.is_a("Blueprint"):
             running().log.error("LogEditorAssetSubsystem", f"The asset '{asset_path}' is not a Blueprint.")
+        return generated.class_of(asset) if asset and asset.is_a("Blueprint") else None
 
     @scripted("str, bool, bool", "Array[str]")
     def list_assets(self, directory_path: str, recursive: bool = True, include_folder: bool = False) -> list[str]:
@@ -246,6 +257,16 @@ class EditorAssetLibrary(BlueprintFunctionLibrary, module="EditorScriptingUtilit
 
 
 class EditorUtilityLibrary(BlueprintFunctionLibrary, module="Blutility"):
+    @static("WidgetBlueprint, Name", "Widget")
+    def find_source_widget_by_name(cls, widget_blueprint: UObject, widget_name: str) -> UObject | None:
+        return widgets.find(widget_blueprint, widget_name)
+
+    @static("WidgetBlueprint, Class, Name, Name", "Widget")
+    def add_source_widget(
+        cls, widget_blueprint: UObject, widget_class: UType, widget_name: str, widget_parent_name: str
+    ) -> UObject | None:
+        return widgets.add(widget_blueprint, widget_class, widget_name, widget_parent_name)
+
     @static(returns="Array[AssetData]")
     def get_selected_asset_data(cls) -> list[Any]:
         return [asset_data(header) for header in map(running().assets.header, running().assets.selected) if header]

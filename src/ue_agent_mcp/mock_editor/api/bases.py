@@ -212,6 +212,8 @@ class _ObjectBase(_HasProperties, _WrapperBase):
     def _locate(self, name: str, call: str, writing: bool = False) -> tuple[Field, Place]:
         enter(call)
         field = visible_field(self, self._object.type.find_field(name), name, writing)
+        if writing and not field.on_instances and self._object.enclosing("Blueprint") is None:
+            raise Exception(f"{type(self).__name__}: Property '{field.name}' cannot be edited on instances")
         key = field.name
         return field, Place(lambda: self._object[key], lambda value: self._object.__setitem__(key, value), self)
 
@@ -267,7 +269,9 @@ class _ObjectBase(_HasProperties, _WrapperBase):
 
     def call_method(self, name: str, *args: Any, **kwargs: Any) -> Any:
         """Takes the arguments as one tuple. A function that only this can reach is declared as `_EngineName`."""
-        function = getattr(_DECLARATIONS[self._object.type.name], f"_{name}", None) if name[:1].isupper() else None
+        function = (
+            getattr(_DECLARATIONS[self._object.type.native.name], f"_{name}", None) if name[:1].isupper() else None
+        )
         if function is None:
             raise Exception(f"{type(self).__name__}: Failed to find function '{name}' on '{self._object.name}'")
         return function(self, *(args[0] if args else kwargs.get("args", ())))

@@ -37,6 +37,21 @@ BEYOND_STUB = {
     ),
     "InputMappingContextMappingData": Addition("5.7", _KEY_MAPPINGS),
     "InputMappingContext.default_key_mappings": Addition("5.7", _KEY_MAPPINGS),
+    "BlueprintEditorLibrary.compile_blueprint": Addition("5.6", "5.8 BlueprintEditorLibrary.h: it returns a bool"),
+    "BlueprintGraphEditor": Addition("5.8", "5.8 BlueprintGraphEditor.h", "BlueprintGraphEditor: Any"),
+    "BlueprintGraphPin": Addition("5.8", "5.8 BlueprintGraphPin.h"),
+    **{
+        f"BlueprintEditorLibrary.{function}": Addition("5.8", "5.8 BlueprintEditorLibrary.h", f"{function}: Any")
+        for function in (
+            "add_event_override",
+            "get_node_pos",
+            "get_node_title",
+            "list_input_pins",
+            "list_member_variable_names",
+            "list_output_pins",
+            "set_node_pos",
+        )
+    },
     "EnumBase.name": Addition("5.6", _ENUM_ENTRY, "name: str"),
     "EnumBase.value": Addition("5.6", _ENUM_ENTRY, "value: int"),
     **{

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sized
 from typing import Any, NamedTuple
 
+from ..engine import blueprints
 from ..engine.objects import FIXED_ARRAY, INTEGER_BITS, TYPES, Field, Kind, UObject, kind_of
 from ..engine.text import to_float32, wrap_integer
 from .declare import EXPORTS, Wrapper, running
@@ -134,5 +135,7 @@ def assign(place: Place, field: Field, value: object, notify: str) -> None:
         if field.clamp is not None:
             stored = min(max(stored, field.clamp[0]), field.clamp[1])
     place.set(stored)
+    if place.owner is not None and place.owner._object.enclosing("Blueprint"):
+        blueprints.spread(running(), place.owner._object)
     if notify != "NEVER" and hasattr(place.owner, "_after_edit"):
         place.owner._after_edit()

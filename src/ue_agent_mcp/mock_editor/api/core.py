@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from ..engine.files import asset_path
@@ -235,6 +235,18 @@ def register_ticker_callback(callable: Callable[[float], object], delay: float =
 @export
 def unregister_ticker_callback(handle: object) -> None:
     enter("unregister_ticker_callback").loop.tickers.pop(handle, None)
+
+
+@export
+class ObjectIterator:
+    """Every loaded object of a class."""
+
+    def __init__(self, type: object = Object) -> None:
+        self._kind = class_of(type).name
+
+    def __iter__(self) -> Iterator[Any]:
+        everything = enter("ObjectIterator.__iter__").memory.objects()
+        return map(wrap, [found for found in everything if found.is_a(self._kind) and not found.garbage])
 
 
 @export

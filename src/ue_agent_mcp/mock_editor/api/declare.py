@@ -21,6 +21,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ..engine.objects import TYPES, Field, UType, kind_of, zero
+from .beyond_stub import BEYOND_STUB
 
 if TYPE_CHECKING:
     from ..engine.core import Engine
@@ -163,9 +164,13 @@ def method(takes: str = "", returns: str = "", owner: str = "") -> Callable[[Cal
         spellings = dict(zip(names, parameters, strict=True))
         required = names[: len(names) - len(plain.__defaults__ or ())]
 
+        since = BEYOND_STUB[f"{where}.{name}"].since if f"{where}.{name}" in BEYOND_STUB else ""
+
         @functools.wraps(body)
         def call(receiver: Any, *arguments: object, **keywords: object) -> Any:
             engine = enter(f"{where}.{name}")
+            if engine.version < since:
+                raise AttributeError(f"type object '{where}' has no attribute '{name}'")
             given = dict(zip(names, arguments, strict=False), **keywords)
             if len(given) != len(arguments) + len(keywords) or not set(required) <= given.keys() <= spellings.keys():
                 raise TypeError(f"{name}() takes ({', '.join(names)}), of which {len(required)} are required")

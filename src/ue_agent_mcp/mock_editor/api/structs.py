@@ -54,6 +54,16 @@ def _operand(value: object) -> Triple:
     return triple
 
 
+class Vector2D(StructBase, module="CoreUObject"):
+    x = writable("double")
+    y = writable("double")
+
+
+class IntPoint(StructBase, module="CoreUObject"):
+    x = writable("int32")
+    y = writable("int32")
+
+
 class Vector4(StructBase, module="CoreUObject"):
     x = writable("double")
     y = writable("double")

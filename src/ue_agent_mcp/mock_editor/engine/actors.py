@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from . import maths, scene
+from . import generated, maths, scene
 from .files import external_package
 from .maths import Triple
 from .objects import TYPES, UObject, UType, construct
@@ -59,6 +59,7 @@ class Actors:
 
     def spawn(self, source: UObject, location: Triple, rotation: Triple, transient: bool) -> UObject | None:
         """Place a class or an asset, as dropping it into the viewport does."""
+        source = generated.class_of(source) if source.is_a("Blueprint") else source
         placed = _PLACED_AS.get(source.type.name)
         utype = TYPES[placed[0]] if placed else source
         if not isinstance(utype, UType) or "Actor" not in utype.lineage or utype.abstract or not utype.placeable:
@@ -68,7 +69,7 @@ class Actors:
             self._engine.loop.crash("EXCEPTION_INT_DIVIDE_BY_ZERO in FSceneViewport::EnqueueBeginRenderFrame")
         with self._engine.undo.step("Create Actor"):
             actor = self.create(utype, transient=transient)
-            self.set_label(actor, self.free_label(source.name))
+            self.set_label(actor, self.free_label(source.name.removesuffix("_C")))
             if placed:
                 actor["root_component"][placed[1]] = source
         if root := actor["root_component"]:

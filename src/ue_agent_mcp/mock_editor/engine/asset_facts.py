@@ -30,6 +30,8 @@ def tags_of(engine: Engine, package: str) -> dict[str, str]:
         }
     elif record["class"] == "Texture2D":
         tags = {"Dimensions": "{}x{}".format(*values["size"]), "SRGB": values["srgb"]}
+    elif "Blueprint" in TYPES[record["class"]].lineage and values["parent_class"]:
+        tags = {"ParentClass": f"/Script/CoreUObject.Class'{values['parent_class']['$ref']}'"}
     return {name: str(value) for name, value in tags.items()}
 
 

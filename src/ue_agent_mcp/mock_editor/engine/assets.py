@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from . import blueprints, generated
 from .files import Header, asset_path, is_read_only, package_of, read_package, short_name, write_package
 from .objects import TYPES, UObject, UType, construct
 from .records import build, fill, record_of, repoint
@@ -109,6 +110,8 @@ class Assets:
         asset.name, asset.outer = short_name(name), new
         new.inners[asset.name.lower()] = new.content = asset
         old.content, old.dirty = None, False
+        if asset.is_a("Blueprint"):
+            blueprints.reinstance(engine, generated.class_of(asset))
         engine.packages.save_all([new])
         unfixed = [referencer for referencer in referencers if not self._fix_up(referencer, old_path, asset.path)]
         if unfixed or submitted:
@@ -163,6 +166,8 @@ class Assets:
 
     def _remove_from_memory(self, asset: UObject) -> None:
         engine = self._engine
+        if asset.is_a("Blueprint"):
+            blueprints.before_delete(engine, asset)
         for holder in engine.memory.replace_references(lambda held: None if held.within(asset) else held):
             if not holder.garbage:
                 holder.package.mark_dirty()

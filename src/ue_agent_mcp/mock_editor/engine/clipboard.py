@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from . import scene
-from .objects import TYPES, UObject, construct
+from .objects import TYPES, UObject, UType, construct
 from .text import export_field, import_text
 
 if TYPE_CHECKING:
     from .core import Engine
 
-_ACTOR = r"Begin Actor Class=/Script/\w+\.(\w+) Name=(\S+) ExportPath=\"[^']*'(.*)'\""
+_ACTOR = r"Begin Actor Class=(\S+) Name=(\S+) ExportPath=\"[^']*'(.*)'\""
 _COMPONENT = r'Begin Object Class=/Script/\w+\.(\w+) Name="(.*)"'
 
 
@@ -43,8 +43,8 @@ def paste(engine: Engine, text: str, keep_outside_parent: bool) -> list[UObject]
     assignments: list[tuple[UObject, str]] = []
     actor = target = None
     for line in map(str.strip, text.split("\n")):
-        if (begun := re.fullmatch(_ACTOR, line)) and begun[1] in TYPES:
-            actor = target = copies[begun[3]] = engine.actors.create(TYPES[begun[1]], begun[2])
+        if (begun := re.fullmatch(_ACTOR, line)) and isinstance(kind := engine.packages.load_object(begun[1]), UType):
+            actor = target = copies[begun[3]] = engine.actors.create(kind, begun[2])
         elif actor and (begun := re.fullmatch(_COMPONENT, line)):
             if (target := actor.inners.get(begun[2].lower())) is None:
                 target = construct(TYPES[begun[1]], begun[2], actor)

@@ -10,6 +10,7 @@ from ..switches import Switches
 from .actors import Actors
 from .assets import Assets
 from .files import Disk, Registry
+from .generated import GeneratedClass
 from .levels import Levels
 from .log import Log
 from .loop import Host, Loop
@@ -42,6 +43,7 @@ class Engine:
         self.memory = Memory(self)
         self.undo = UndoBuffer(self)
         self.packages = Packages(self)
+        GeneratedClass.load = self.packages.load_object
         self.source_control = Perforce(self)
         self.assets = Assets(self)
         self.actors = Actors(self)

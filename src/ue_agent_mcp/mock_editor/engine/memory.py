@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
+from . import generated
 from .objects import SCRIPT_PACKAGES, TYPES, Package, UObject, UType, construct, references_in, replace_references
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Memory:
                 break
             if name.startswith("default__") and isinstance(utype := found.inners.get(name[9:]), UType):
                 found = self.default_object(utype)
+            elif name.endswith("_c") and name not in found.inners:
+                found = generated.find(found, name)
             else:
                 found = found.inners.get(name)
         return found
@@ -54,6 +57,8 @@ class Memory:
         return next(name for name in names if name.lower() not in outer.inners)
 
     def default_object(self, utype: UType) -> UObject:
+        if isinstance(utype, generated.GeneratedClass):
+            return utype.defaults
         if utype not in self._defaults:
             # Script packages outlive this editor, so they must not list its objects.
             self._defaults[utype] = construct(utype, f"Default__{utype.name}", None)
@@ -85,7 +90,7 @@ class Memory:
             held.within(target) and not holder.within(target)
             for holder in self.objects()
             if not holder.garbage
-            for held in references_in(tuple(holder.values.values()))
+            for held in references_in((holder.type, *holder.values.values()))
         )
 
     def is_held_by_python(self, target: UObject) -> bool:

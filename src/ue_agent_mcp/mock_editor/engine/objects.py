@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 class UObject:
     __slots__ = (
-        "attached", "collected", "external", "garbage", "inners", "metadata", "name", "outer", "transient", "type",
-        "values",
+        "archetype", "attached", "collected", "external", "garbage", "inners", "metadata", "name", "outer",
+        "transient", "type", "values",
     )  # fmt: skip
 
     def __init__(self, utype: UType, name: str, outer: UObject | None) -> None:
@@ -27,6 +27,7 @@ class UObject:
         self.metadata: dict[str, str] | None = None  # beside the values, since undo does not cover it
         self.attached: dict[UObject, None] | None = None  # every component that was ever attached to this one
         self.external: Package | None = None  # the package of a World Partition actor
+        self.archetype: UObject | None = None  # the template in a Blueprint that gives it its defaults
         self.garbage = False
         self.collected = False  # garbage that a collection or a save has seen: references to it read None
         self.transient = False
@@ -34,10 +35,15 @@ class UObject:
             outer.inners[name.lower()] = self
 
     def __getitem__(self, name: str) -> Any:
-        return self.values[name] if name in self.values else self.type.fields[name].default
+        return self.values[name] if name in self.values else self.inherited(name)
+
+    def inherited(self, name: str) -> Any:
+        if self.archetype is not None and name in self.archetype.type.fields:
+            return self.archetype[name]
+        return self.type.fields[name].default
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if value == self.type.fields[name].default:
+        if value == self.inherited(name):
             self.values.pop(name, None)
             return
         self.values[name] = value
@@ -142,6 +148,7 @@ class Field:
     clamp: tuple[float, float] | None = None
     saved: bool = True
     length: int = 0  # of a C array, which the stub spells as one of its elements
+    on_instances: bool = True  # whether it can be set on anything but a template
 
     @cached_property
     def kind(self) -> Kind:
@@ -178,6 +185,14 @@ class UType(UObject):
         if base is not None:
             self.fields, self.components, self.python = dict(base.fields), dict(base.components), base.python
         TYPES[name] = self
+
+    @property
+    def native(self) -> UType:
+        """Itself, unless a Blueprint has generated it."""
+        return self
+
+    def conform(self, instance: UObject) -> None:
+        """A generated class adds its components to a new instance."""
 
     def find_field(self, name: str) -> Field | None:
         """By Python name, else by engine name in any letter case."""
@@ -227,6 +242,7 @@ def construct(utype: UType, name: str, outer: UObject | None) -> UObject:
         component = construct(TYPES[type_name], component_name, made)
         for slot in slots:
             made.values[slot] = component
+    utype.conform(made)
     return made
 
 

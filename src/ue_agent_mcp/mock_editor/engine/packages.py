@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import blueprints
 from .files import is_read_only, package_of, read_package, short_name, write_package
 from .objects import Package, UObject
 from .records import build, fill, record_of
@@ -175,6 +176,8 @@ class Packages:
         if old is not None:
             self._engine.memory.discard(old)
         self.load(package.name)
+        if old is not None and package.content is not None and old.is_a("Blueprint"):
+            blueprints.after_reload(self._engine, old, package.content)
         self._engine.memory.replace_references(lambda held: package.content if held is old else held)
         self._engine.registry.scan([package.name])
         return True

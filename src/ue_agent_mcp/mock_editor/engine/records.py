@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .objects import TYPES, Kind, UObject, construct, references_in
+from .generated import GeneratedClass, class_of
+from .objects import TYPES, Kind, UObject, UType, construct, references_in
 
 Record = dict[str, Any]
 Resolve = Callable[[str], UObject | None]
@@ -62,15 +63,22 @@ def decode(kind: Kind, data: Any, resolve: Resolve) -> Any:
 
 def record_of(source: UObject, with_external: bool = False) -> Record:
     """`class`, each saved value that is not the default, and `inners` and `metadata` where there are any."""
-    record: Record = {"class": source.type.name}
+    record: Record = {"class": source.type.native.name}
     fields = source.type.fields
-    for name in (*_ALWAYS, *source.values) if source.is_a("SceneComponent") else source.values:
+    if isinstance(source.type, GeneratedClass):
+        record["generated_class"] = {"$ref": source.type.path}
+    elif source.archetype is not None:
+        record["inherited"] = True
+    is_root = source.outer is not None and source.outer.values.get("root_component") is source
+    has_own_place = source.is_a("SceneComponent") and (is_root or source.archetype is None)
+    for name in (*_ALWAYS, *source.values) if has_own_place else source.values:
         if fields[name].saved:
             record[name] = encode(fields[name].kind, source[name])
     inners = {
         inner.name: record_of(inner, with_external)
         for inner in source.inners.values()
-        if not (inner.garbage or inner.transient) and (with_external or inner.external is None)
+        if not (inner.garbage or inner.transient or isinstance(inner, UType))
+        and (with_external or inner.external is None)
     }
     if not source.is_a("Actor"):  # an asset's own subobjects show only once they hold something
         inners = {name: inner for name, inner in inners.items() if len(inner) > 1 or name not in source.type.components}
@@ -79,16 +87,36 @@ def record_of(source: UObject, with_external: bool = False) -> Record:
         inners = {name: inner for name, inner in inners.items() if name in used or name not in loose}
     if inners:
         record["inners"] = inners
+    if source.is_a("Blueprint") and (defaults := _defaults_record(class_of(source).defaults)):
+        record["defaults"] = defaults
     if source.metadata:
         record["metadata"] = dict(source.metadata)
     return record
 
 
+def _defaults_record(defaults: UObject) -> Record:
+    """Only what differs from the parent class."""
+
+    def own_values(source: UObject) -> Record:
+        fields = source.type.fields
+        return {name: encode(fields[name].kind, value) for name, value in source.values.items() if fields[name].saved}
+
+    inners = {
+        inner.name: values
+        for inner in defaults.inners.values()
+        if (values := own_values(inner)) and not inner.transient
+    }
+    return own_values(defaults) | ({"inners": inners} if inners else {})
+
+
 def build(record: Record, name: str, outer: UObject) -> UObject:
     """The record's objects, still without values: they may refer to each other, so all must exist first."""
-    made = outer.inners.get(name.lower()) or construct(TYPES[record["class"]], name, outer)
+    generated = GeneratedClass.load(record["generated_class"]["$ref"]) if "generated_class" in record else None
+    utype = generated if isinstance(generated, UType) else TYPES[record["class"]]
+    made = outer.inners.get(name.lower()) or construct(utype, name, outer)
     for inner_name, inner in record.get("inners", {}).items():
-        build(inner, inner_name, made)
+        if "inherited" not in inner:  # the class makes those, if it still has them
+            build(inner, inner_name, made)
     return made
 
 
@@ -100,7 +128,11 @@ def fill(target: UObject, record: Record, resolve: Resolve) -> None:
         if name in fields:
             target[name] = decode(fields[name].kind, data, resolve)
     for inner_name, inner in record.get("inners", {}).items():
-        fill(target.inners[inner_name.lower()], inner, resolve)
+        if inner_name.lower() in target.inners:
+            fill(target.inners[inner_name.lower()], inner, resolve)
+    if target.is_a("Blueprint"):
+        class_of(target).generate()
+        fill(class_of(target).defaults, record.get("defaults", {}), resolve)
 
 
 def paths_in(data: Any) -> Iterator[str]:
@@ -118,6 +150,6 @@ def repoint(data: Any, old: str, new: str) -> Any:
         return [repoint(item, old, new) for item in data]
     if not isinstance(data, dict):
         return data
-    if "$ref" in data and (data["$ref"] + ":").startswith(old + ":"):
+    if "$ref" in data and ((data["$ref"] + ":").startswith(old + ":") or data["$ref"] == old + "_C"):
         return {"$ref": new + data["$ref"][len(old) :]}
     return {key: repoint(item, old, new) for key, item in data.items()}

@@ -45,6 +45,8 @@ class Change(ABC):
     """The ids of the journal's records that this takes back."""
     replays: str = ""
     """The id of the record that this applies again."""
+    spread: dict[str, str] | None = None
+    """What it added to the portraits of the actors that were placed from its Blueprint, by id."""
 
     def __init_subclass__(cls) -> None:
         _KINDS[cls.kind] = cls

@@ -51,10 +51,12 @@ class EditPackage(Change):
         return replace(self, path_then=self.thing, portrait=portraits.of(require_thing(self)))
 
     def apply(self, store: Store) -> Self:
+        placed = portraits.of_placed(require_thing(self))
         require_thing(self).modify()
         result = operations.named(self.operation)(require_thing(self), **self.arguments)
         shift = int(portraits.of(require_thing(self)), 16) - int(self.portrait, 16)
-        return replace(self, result=result, shift=portraits.shifted("0", shift))
+        spread = portraits.spread(require_thing(self), placed)
+        return replace(self, result=result, shift=portraits.shifted("0", shift), spread=spread)
 
     def holds(self) -> bool:
         """Nothing shows whether it does, so the journal is believed."""

@@ -33,6 +33,11 @@ class SetValue(Change):
 
     shift: str = ""
     """What it added to the thing's portrait beyond its own value, as a new component does with its properties."""
+    pinned: dict[str, list[Any]] | None = None
+    """For a class default: the slot and value of each placed actor that had the new default as a value of its own.
+
+    The engine cannot tell those from the rest afterwards, so they get it back when the default goes back.
+    """
 
     @property
     def portrait_shift(self) -> int:
@@ -138,17 +143,30 @@ def apply_parts(changes: Sequence[SetValue], store: Store) -> list[SetValue]:
     assert kind
     keys = [change.slot.partition(":")[2] for change in changes]
     portrait = portraits.of(thing)
+    placed, pins = portraits.of_placed(thing), [pin for change in changes for pin in _pins_due(change)]
     thing.modify()
     kind.write(thing, {key: change.after for key, change in zip(keys, changes, strict=True)})
+    for name, slot, value in pins:
+        if actor := find_thing(name):
+            slots.write(actor, slot, value)
     thing = require_thing(changes[0])
     stored = kind.read(thing)
-    applied = [replace(change, after=stored.get(key), shift="") for key, change in zip(keys, changes, strict=True)]
+    applied = [
+        replace(change, after=stored.get(key), shift="", spread=None) for key, change in zip(keys, changes, strict=True)
+    ]
     for wanted, got in zip(changes, applied, strict=True):
         if not wanted.reverts and got.after == got.before and not plain.same(got.after, wanted.after):
             raise engine_error(f"The editor did not change {got.name} of {got.label}.")
     beyond = int(portraits.of(thing), 16) - int(portrait, 16) - sum(change.portrait_shift for change in applied)
     shift = portraits.shifted("0", beyond)
-    return [replace(applied[0], shift=shift) if int(shift, 16) else applied[0], *applied[1:]]
+    first = replace(applied[0], shift=shift if int(shift, 16) else "", spread=portraits.spread(thing, placed))
+    return [first, *applied[1:]]
+
+
+def _pins_due(change: SetValue) -> list[tuple[str, str, Any]]:
+    """Those of its pinned actors that still follow the default which it takes back."""
+    pins = ((name, slot, value) for name, (slot, value) in (change.pinned or {}).items() if change.reverts)
+    return [pin for pin in pins if replace(change, thing=pin[0], slot=pin[1]).is_due()]
 
 
 def apply_watching(changes: Sequence[SetValue], store: Store) -> list[SetValue]:

@@ -7,6 +7,8 @@ CANNOT = [
     "Dock or resize tabs, list open asset editors, or make a viewport orthographic.",
     "Define a struct, and so a data table's columns.",
     "Read or write a Blueprint's graphs before Unreal 5.8.",
+    "List or remove a Blueprint's variables, or give a function parameters, before Unreal 5.8.",
+    "Remove or rename a UMG widget, bind its events, or animate it.",
     "Reimport a skeletal mesh, an animation or a sound: the editor may make or overwrite other assets as it does.",
     "Make or delete an empty folder in a way that can be taken back. A new asset's path makes its folders.",
     "Edit a skeletal mesh's bones, sockets or LODs in a way that can be taken back.",

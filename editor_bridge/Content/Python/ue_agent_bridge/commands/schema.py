@@ -21,6 +21,10 @@ class Arg:
 
 def schema_of(hint: Any) -> Schema:
     origin, arguments = get_origin(hint), get_args(hint)
+    if hint is Any:
+        return {}
+    if origin is typing.NotRequired:
+        return schema_of(arguments[0])
     if origin is Annotated:
         schema = schema_of(arguments[0])
         for note in arguments[1:]:

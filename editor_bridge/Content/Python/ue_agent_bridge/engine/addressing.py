@@ -8,7 +8,7 @@ from typing import Any
 import unreal
 
 from ..errors import Refusal, near_matches
-from . import actors, assets, conversion, parameters, plain, reflection, slots, spelling
+from . import actors, assets, conversion, parameters, plain, reflection, slots, spelling, variables
 
 _ACTOR_SLOTS = {"label": slots.LABEL, "actorlabel": slots.LABEL, "folder": slots.FOLDER, "folderpath": slots.FOLDER}
 _MAX_LABEL = 1023
@@ -37,7 +37,9 @@ class _Place:
 
 
 def _title(thing: unreal.Object) -> str:
-    name = thing.get_actor_label() if isinstance(thing, unreal.Actor) else thing.get_name()
+    # Asking a class's default object for its label would give it one.
+    is_placed = isinstance(thing, unreal.Actor) and not thing.get_name().startswith("Default__")
+    name = unreal.Actor.cast(thing).get_actor_label() if is_placed else thing.get_name()
     return f"{name} ({thing.get_class().get_name()})"
 
 
@@ -164,6 +166,16 @@ def _parameter(thing: unreal.Object, name: str) -> tuple[str, parameters.Paramet
     return None
 
 
+def has_member(thing: unreal.Object, name: str) -> bool:
+    return reflection.find_property(type(thing), name) is not None or variables.exists(thing, name[: spelling.MAX_NAME])
+
+
+def _variable(thing: unreal.Object, path: str) -> tuple[str, str] | None:
+    """A Blueprint variable's slot and type. The engine's names ignore case."""
+    type_name = None if reflection.find_property(type(thing), path) else variables.type_of(thing, path.strip())
+    return (variables.VALUE.slot(path.strip().lower()), type_name) if type_name else None
+
+
 def read(thing: unreal.Object, path: str) -> tuple[Any, dict[str, Any]]:
     """The value as a reply shows it, and what each slot under it holds."""
     if isinstance(thing, unreal.Actor) and (slot := _ACTOR_SLOTS.get(spelling.fold(path))):
@@ -175,6 +187,9 @@ def read(thing: unreal.Object, path: str) -> tuple[Any, dict[str, Any]]:
         slot = f"@{kind.name}:{name}"
         held = {slot: slots.read(thing, slot)} if isinstance(thing, unreal.MaterialInstanceConstant) else {}
         return plain.to_plain(kind.effective(thing, name), kind.type), held
+    if variable := _variable(thing, path):
+        value = slots.read(thing, variable[0])
+        return plain.for_display(value), {variable[0]: value}
     place = _locate(thing, path)
     value = plain.to_plain(place.value, place.type)
     held = dict(_split(place.slot, place.type, value))
@@ -200,6 +215,9 @@ def assignments(thing: unreal.Object, path: str, given: Any, planned: Mapping[st
         return [Assignment(slot, name, label(given) if slot == slots.LABEL else folder(given or ""))]
     if parameter := _parameter(thing, path):
         return _override(thing, *parameter, given)
+    if variable := _variable(thing, path):
+        value = conversion.to_engine(given, variable[1], path, thing.get_editor_property(path.strip()))
+        return [Assignment(variable[0], path.strip(), plain.to_plain(value, variable[1]), holds_references=True)]
     if isinstance(thing, unreal.Actor) and isinstance(given, dict) and _component(thing, path):
         raise Refusal(
             "validation",

@@ -210,7 +210,7 @@ def _reference(given: Any, type_name: str, what: str) -> unreal.Object | None:
         return None
     if not isinstance(given, str) or len(given) > spelling.MAX_NAME:
         raise _wrong(what, f"the name of a {type_name}, or null", given)
-    if type_name == reflection.CLASS:
+    if type_name == reflection.CLASS or (type_name == "Object" and re.fullmatch(r"/Script/.*|/.*\..*_C", given)):
         return classes.resolve(given, unreal.Object)
     declared = reflection.python_type(type_name, unreal.Object)
     owner, _, part = given.partition(":")

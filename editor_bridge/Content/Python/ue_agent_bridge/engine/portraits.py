@@ -9,9 +9,10 @@ from typing import Any
 
 import unreal
 
-from . import actors, editor, identity, parameters, plain, slots
+from . import actors, blueprints, editor, identity, parameters, plain, slots, templates
 
 _MODULUS = 2**128
+_MOST_PLACED = 500
 
 first_paths: dict[str, str] = {}
 """The earliest path of each asset that an agent has moved, so that a move changes no portrait. The journal fills it."""
@@ -41,12 +42,31 @@ def share(slot: str, value: Any, own_name: str) -> int:
 
 def of(thing: unreal.Object) -> str:
     own_name = str(plain.reference_to(thing))
+    return shifted("0", sum(share(slot, value, own_name) for slot, value in values_of(thing).items()))
+
+
+def values_of(thing: unreal.Object) -> dict[str, Any]:
     values = slots.describe(thing)
     if isinstance(thing, unreal.Actor):
         values["@components"] = sorted(actors.components_of(thing))
     elif isinstance(thing, unreal.MaterialInstance):
         values["@switches"] = parameters.flipped_switches(thing)
-    return shifted("0", sum(share(slot, value, own_name) for slot, value in values.items()))
+    elif isinstance(thing, unreal.Blueprint):
+        values.update(templates.visible_values(thing))
+    return values
+
+
+def of_placed(thing: unreal.Object) -> dict[str, str]:
+    """By id, those of a Blueprint's placed actors, which change with it."""
+    placed = blueprints.placed(thing) if isinstance(thing, unreal.Blueprint) else []
+    return {identity.remember(actor): of(actor) for actor in placed[-_MOST_PLACED:]}
+
+
+def spread(thing: unreal.Object, before: dict[str, str]) -> dict[str, str] | None:
+    """What has been added to each since `of_placed` gave `before`."""
+    now = of_placed(thing) if before else {}
+    changed = (name for name in now if before.get(name, now[name]) != now[name])
+    return {name: shifted(now[name], -int(before[name], 16)) for name in changed} or None
 
 
 def shifted(portrait: str, amount: int) -> str:

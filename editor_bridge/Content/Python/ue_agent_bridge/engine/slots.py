@@ -164,6 +164,11 @@ def _read_leaves(holder: Any, prefix: str, target: type | None) -> Iterator[tupl
                 raise
 
 
+def properties(holder: unreal.Object) -> dict[str, Any]:
+    """Its own, without those of its components."""
+    return dict(_read_leaves(holder, ":", None))
+
+
 def describe(thing: unreal.Object, referring_to: type | None = None) -> dict[str, Any]:
     """Every value that a person could edit and Python can see, or only those that can refer to a given class."""
     values = dict(_read_leaves(thing, ":", referring_to))

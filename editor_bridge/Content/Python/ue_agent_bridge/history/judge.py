@@ -84,6 +84,7 @@ class Judge:
         self._chains: dict[tuple[str, str], Chain] = {}
         self._doomed: dict[str, _Life] = {}
         self._returning: set[str] = set()
+        self._spreading = [r for r in self._journal.records.values() if r.change.spread and r.live and r.is_work]
 
     @parts.unchanging()
     def decide(self) -> Verdict:
@@ -207,7 +208,8 @@ class Judge:
         since = (
             r for r in self._live(change.thing) if creation.order < r.order and (not until or r.order < until.order)
         )
-        return portraits.shifted(change.portrait or "0", portrait_shift(since))
+        spread = sum(int((r.change.spread or {}).get(change.thing, "0"), 16) for r in self._spreading)
+        return portraits.shifted(change.portrait or "0", portrait_shift(since) + spread)
 
     def _reason_to_keep(self, life: _Life, creation: Record, thing: unreal.Object) -> Left | None:
         change = creation.change

@@ -58,6 +58,8 @@ def judge_chain(
         if kind and value is not None and any(value_of(record).after is None for record in chain.taken):
             value = kind.returning(value)
         chain.inverse = replace(newest.inverse(), before=current, after=value, reverts=[r.id for r in chain.taken])
+        if pinned := {name: pin for r in chain.taken for name, pin in (value_of(r).pinned or {}).items()}:
+            chain.inverse = replace(chain.inverse, pinned=pinned)
     return chain
 
 

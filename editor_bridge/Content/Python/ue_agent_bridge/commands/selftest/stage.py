@@ -95,7 +95,9 @@ class Stage:
     def state(self) -> dict[str, Any]:
         loaded = {entry.path: assets.load(entry.path) for entry in assets.entries_under(FOLDER)}
         actors = {values[slots.LABEL]: values for values in (checkpoints.level_values() or {}).values()}
-        described = {path: slots.describe(asset) | meshes.geometry_of(asset) for path, asset in loaded.items() if asset}
+        described = {
+            path: portraits.values_of(asset) | meshes.geometry_of(asset) for path, asset in loaded.items() if asset
+        }
         return {"level": {"path": editor.open_level_path()}, **actors, **described}
 
     def expect_state(self, wanted: dict[str, Any], when: str) -> None:
