@@ -80,23 +80,23 @@ def add_widgets(
     """Adds panels, text, buttons, images and bars to a UMG Widget Blueprint, with their properties and layout, and
     compiles it. Put them all into one call."""
     blueprint = assets.resolve(asset_path, unreal.WidgetBlueprint)
-    known: dict[str, unreal.Object] = {**blueprints.widgets_of(blueprint)}
-    parents = {name: parent for name, w in blueprints.widgets_of(blueprint).items() if (parent := w.get_parent())}
-    children = {name: parent.get_name() for name, parent in parents.items()}
+    present = blueprints.widgets_of(blueprint)
+    known: dict[str, unreal.Object] = dict(present)
+    parents = {name: panel.get_name() for name, widget in present.items() if (panel := widget.get_parent())}
     taken, planned, values = {name.lower() for name in (*known, *blueprints.graph_names(blueprint))}, [], {}
     for wanted in widgets:
         kind = classes.resolve(wanted["class"], unreal.Widget)
         _require_no_ring(blueprint, kind)
         sample = blueprint_edits.sample_of(kind)
         name = shared.claim_name(wanted["name"], taken, lambda name: _is_taken(blueprint, name))
-        if parent := _panel(wanted.get("parent"), known, children):
-            children[name] = parent
+        if parent := _panel(wanted.get("parent"), known, parents):
+            parents[name] = parent
         for path, given in wanted.get("values", {}).items():
             _check_value(sample, known.get(parent), path, given)
             values[f"{name}.{path}"] = given
         known[name] = sample
         planned.append({"name": name, "class": kind.get_path_name(), "parent": parent})
-    summary = f"Add {in_words([widget['name'] for widget in planned])}"
+    summary = f"Add {in_words([name for name in known if name not in present])}"
     operation = blueprint_edits.add_source_widgets
     return shared.snapshot_edit(context, blueprint, operation, summary, widgets=planned, values=values)
 
