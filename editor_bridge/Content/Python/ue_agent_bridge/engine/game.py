@@ -14,7 +14,7 @@ def world() -> unreal.World | None:
 
 
 def seconds() -> float | None:
-    """None once Play has ended."""
+    """None while there is no game."""
     playing = world()
     return None if playing is None else unreal.GameplayStatics.get_time_seconds(playing)
 

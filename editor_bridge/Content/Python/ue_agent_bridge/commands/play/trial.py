@@ -118,7 +118,8 @@ def _play(context: Context, recording: _Recording, seconds: float, samples: int)
     """Gives what ended it."""
     give_up, taken = time.monotonic() + 2 * seconds + OVERTIME_SECONDS, 0
     previous = game.seconds() or 0.0
-    while (now := game.seconds()) is not None:
+    while editor.is_playing():
+        now = game.seconds() or 0.0  # Play can begin some frames before it has a world
         recording.moments.append(time.perf_counter())
         # The clock starts again when the game opens another level.
         recording.played += max(0.0, now - previous)

@@ -5,6 +5,7 @@ import time
 import unreal
 
 from ...engine import actors, assets, clipboard, editor, events, identity, levels, movement_lock, packages, references
+from ...engine import logs
 from .stage import INSTANCE, LEVEL, OTHER_LEVEL, UNUSED, Stage, expect
 
 BY_HAND = [
@@ -139,6 +140,13 @@ def component_return(stage: Stage) -> None:
     stage.expect_state(before, "once the component is back")
 
 
+def log_file(stage: Stage) -> None:
+    """A line is in the editor's log file right after a flush."""
+    mark = logs.Mark()
+    editor.warn("The self-test looks for this line.")
+    expect(any("looks for this" in entry.message for entry in mark.entries("warning")), "The line was not found.")
+
+
 PROBES = [
     native_undo,
     exact_undelete,
@@ -148,6 +156,7 @@ PROBES = [
     values_survive_a_load,
     editor_locks,
     level_events,
+    log_file,
     progress_ticks,
     line_traces,
     component_return,
