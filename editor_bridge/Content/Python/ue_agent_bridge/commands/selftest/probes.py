@@ -4,8 +4,19 @@ import time
 
 import unreal
 
-from ...engine import actors, assets, clipboard, editor, events, identity, levels, movement_lock, packages, references
-from ...engine import logs
+from ...engine import (
+    actors,
+    assets,
+    clipboard,
+    editor,
+    events,
+    identity,
+    levels,
+    logs,
+    movement_lock,
+    packages,
+    references,
+)
 from .stage import INSTANCE, LEVEL, OTHER_LEVEL, UNUSED, Stage, expect
 
 BY_HAND = [
