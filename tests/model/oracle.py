@@ -63,9 +63,15 @@ class TakeBack:
             if self._known.is_revived(key, value) or (key[0] not in self._before.memory and self._leads_nowhere(key)):
                 continue
             assert self._may_go(writes), f"lost from memory: {key} {set(writes)} -> {value}"
+            if self._may_replay and self._is_others_work(key, value):
+                continue
             assert having(value, beneath(writes, AGENT)), f"went back to a wrong value: {key} {set(writes)} -> {value}"
             if key[1] == EXISTS and value is None:
                 self._require_no_value_of_the_person(memory, key[0], "memory")
+
+    def _is_others_work(self, key, value):
+        """Whether another session wrote the value, which a rollback applies again if its own session undid that."""
+        return any(w.author == AGENT and not self._wanted(w) for w in having(value, self._known.history(key)))
 
     def _leads_nowhere(self, key):
         """A thing that comes back cannot refer to, or hang from, what was deleted while it was away."""

@@ -179,7 +179,7 @@ class Play:
         self.known.reveal_batched_edits(before, self.now, self._batches)
         take_back = oracle.TakeBack(self.known, before, self.now, data, wanted, may_replay)
         take_back.require_nothing_lost()
-        self.known.taken_back(self.now, self.session)
+        self.known.taken_back(self.now, self.session, may_replay)
         self.known.follow_files(before, self.now)
         take_back.require_all_reported()
         take_back.require_true_reports(self._guids)

@@ -138,13 +138,15 @@ class Provenance:
             for deletion in (write for write in self.memory[key[0], EXISTS] if write.step in batches):
                 self.memory[key] = self._write(key, value, AGENT, session=deletion.session, step=deletion.step)
 
-    def taken_back(self, now, session):
+    def taken_back(self, now, session, may_replay):
         changed = self.memory.differences(now.memory)
         # Writes that add up to nothing, as a delete and a restore do, are as good as taken back.
         for layer in (self.memory, self.disk):
             for key, writes in layer.items():
                 if layer is self.disk or key not in changed:
                     layer[key] = writes | having(value_of(writes), beneath(writes, AGENT))
+                    # So may a write that was taken back, and an earlier one of the same value applied again.
+                    layer[key] |= having(value_of(writes), self._written[key] if may_replay else ())
         for key, value in changed.items():
             self.memory[key] = having(value, beneath(self.memory[key], AGENT)) or self._again(key, value, session)
 

@@ -278,3 +278,143 @@ def test_a_lost_reference_that_the_person_sets_again():
         play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Unused")
         play.person_edits("assign", "Floor", "/Game/Props/MI_12x", None, True)
         play.finish()
+
+
+def test_a_rewind_that_is_cancelled_in_a_partitioned_level():
+    with Play() as play:
+        play.agent("delete_actors", actors=["Crate"])
+        play.agent("save_level")
+        play.agent("open_level", level="/Game/Maps/Open")
+        play.agent("spawn_actor", source="PointLight", label="A14x", location={"x": 14, "y": 0, "z": 0})
+        play.agent("delete_actors", actors=["NearLamp"])
+        play.person_edits("set_light", "A14x", "intensity", 17, False)
+        play.finish()
+
+
+def test_a_partitioned_actor_that_is_rolled_back_twice():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent(
+            "batch",
+            commands=[
+                {"command": "set_transform", "params": {"actors": ["Ground"], "location": {"x": 11, "y": 0, "z": 0}}},
+                {
+                    "command": "spawn_actor",
+                    "params": {"source": "PointLight", "label": "A12x", "location": {"x": 12, "y": 0, "z": 0}},
+                },
+            ],
+        )
+        play.agent("move_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Moved/MI_Crate")
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "spawn_actor",
+                    "params": {"source": "PointLight", "label": "A15x", "location": {"x": 15, "y": 0, "z": 0}},
+                },
+                {"command": "delete_actors", "params": {"actors": ["Ground"]}},
+            ],
+        )
+        play.person_saves("level")
+        play.person_edits("set_roughness", "/Game/Moved/MI_Crate", None, 17, True)
+        play.rollback(0)
+        play.finish()
+
+
+def test_a_value_set_over_an_undone_one():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "spawn_actor",
+                    "params": {"source": "PointLight", "label": "A12x", "location": {"x": 12, "y": 0, "z": 0}},
+                },
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["NearLamp"], "values": {"light_component.intensity": 13}},
+                },
+            ],
+        )
+        play.end_session()
+        play.agent("set_transform", actors=["NearLamp"], location={"x": 14, "y": 0, "z": 0})
+        play.revert(5)
+        play.agent("set_properties", targets=["NearLamp"], values={"light_component.intensity": 15})
+        play.finish()
+
+
+def test_an_asset_deleted_again_after_an_undo():
+    with Play() as play:
+        play.agent("delete_assets", assets=["/Game/Props/M_Unused"])
+        play.end_session()
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Ground"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+                    },
+                },
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["FarLamp"], "values": {"light_component.intensity": 15}},
+                },
+            ],
+        )
+        play.revert(5)
+        play.agent("delete_assets", assets=["/Game/Props/M_Unused"])
+        play.finish()
+
+
+def test_an_unrecorded_edit_between_two_steps():
+    with Play() as play:
+        play.agent(
+            "batch",
+            commands=[
+                {"command": "set_transform", "params": {"actors": ["Lamp"], "location": {"x": 13, "y": 0, "z": 0}}},
+                {"command": "set_transform", "params": {"actors": ["Lamp"], "location": {"x": 14, "y": 0, "z": 0}}},
+                {"command": "delete_actors", "params": {"actors": ["Crate"]}},
+            ],
+        )
+        play.person_edits("set_light", "Lamp", "intensity", 11.0, False)
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["Lamp"], "values": {"light_component.intensity": 20}},
+                },
+                {"command": "set_transform", "params": {"actors": ["Floor"], "location": {"x": 21, "y": 0, "z": 0}}},
+                {
+                    "command": "spawn_actor",
+                    "params": {
+                        "source": "/Engine/BasicShapes/Cube",
+                        "label": "A22x",
+                        "location": {"x": 22, "y": 0, "z": 0},
+                    },
+                },
+            ],
+        )
+        play.finish()
+
+
+def test_a_session_that_undid_an_earlier_ones_move():
+    with Play() as play:
+        play.agent("move_asset", asset_path="/Game/Props/M_Unused", destination="/Game/Moved/M_Unused")
+        play.end_session()
+        play.agent("save_level")
+        play.undo(1)
+        play.finish()
+
+
+def test_two_saves_that_nobody_saw():
+    with Play() as play:
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_Crate", values={"Roughness": 11})
+        play.person_saves("all")
+        play.person_edits("set_roughness", "/Game/Props/MI_Crate", None, 12, True)
+        play.person_saves("all")
+        play.person_edits("set_roughness", "/Game/Props/MI_Crate", None, 13, True)
+        play.finish()

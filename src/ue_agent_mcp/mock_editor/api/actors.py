@@ -68,7 +68,7 @@ class Actor(Object, components={"DefaultSceneRoot": ("SceneComponent", "root_com
 
     def _components(self, component_class: UObject | None) -> list[UObject]:
         running().actors.show_icon(self._object)
-        inners = (inner for inner in self._object.inners.values() if not inner.garbage)
+        inners = (inner for inner in self._object.inners.values() if not (inner.garbage or inner.collected))
         return [inner for inner in inners if component_class and inner.is_a(component_class.name)]
 
     @method("bool", "str")

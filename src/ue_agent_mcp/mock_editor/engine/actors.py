@@ -50,7 +50,9 @@ class Actors:
 
     def show_icon(self, actor: UObject) -> None:
         """A light's icon is a component that is never saved or copied, so each load and paste names it afresh."""
-        has_icon = any(part.is_a("BillboardComponent") and not part.garbage for part in actor.inners.values())
+        has_icon = any(
+            part.is_a("BillboardComponent") and not (part.garbage or part.collected) for part in actor.inners.values()
+        )
         if actor.is_a("Light") and not has_icon:
             icon = construct(
                 TYPES["BillboardComponent"], self._engine.memory.free_name("BillboardComponent", actor), actor

@@ -90,7 +90,7 @@ def rollback_agent_session(
             history.watcher, history.store, context.locks, context.command, context.agent, undone, undos
         ).run()
         data["unresolved"] += again["unresolved"] + again["kept_user_edits"]
-        for listed in ("recreated", "restored_assets", "removed_assets"):
+        for listed in ("recreated", "restored_assets", "removed_assets", "resaved"):
             data[listed] += again[listed]
         data["verdict"] = "pass" if data["verdict"] == again["verdict"] == "pass" else "pass_with_warnings"
     opened, warnings = checkouts.after_rollback(history.watcher, chosen, first_step)

@@ -80,7 +80,7 @@ class Files:
 
     def due_for_saving(self, but_not: set[str]) -> set[str]:
         reverted = [record for record in self._wanted if not record.live and self._file_with(record) is not None]
-        changed = {(r.reverted_by[-1] if r.reverted_by else r).change.package for r in reverted}
+        changed = {each.change.package for record in reverted for each in (record, *record.reverted_by[-1:])}
         return set(filter(self.can_save, (changed - but_not) & self._watcher.facts.unsaved))
 
     def stale(

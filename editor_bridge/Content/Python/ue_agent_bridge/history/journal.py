@@ -288,8 +288,9 @@ class Journal:
 
     def _on_saved(self, entry: Entry) -> None:
         package = entry["package"]
-        self.files[package] = self.last_saves[package] = entry["signature"]
+        self.files[package] = entry["signature"]
         if entry["sure"]:
+            self.last_saves[package] = entry["signature"]
             self._copy_memory_to_file(package)
             masked = set(entry["masked"])
             for record in self.by_package[package]:

@@ -175,5 +175,6 @@ class Replay:
         )
         shown = [record.change for record in self._done]
         self.values = {change.key: change.after for change in shown if isinstance(change, SetValue)}
-        data = report.build(self._done, self._left, self._applied, (), ())
+        saved = [p for c in self._applied if isinstance(c, MoveAsset) for p in (c.destination, *c.referencers)]
+        data = report.build(self._done, self._left, self._applied, saved, ())
         return {**data, **report.listed_changes(shown), "step": number if shown else None}, report.warnings_for(data)

@@ -16,6 +16,7 @@ from ..changes import (
     RemoveAsset,
     SavePackages,
     SetValue,
+    find_thing,
 )
 from ..engine import assets, packages, partition, plain
 from ..errors import Refusal, as_refusal
@@ -281,7 +282,10 @@ class Revert:
                 step.apply(pasted)
                 verdict = self._judge(records, will_be_saved)
             refused: list[tuple[Change, Refusal]] = []
-            in_order = [*verdict.values, *(c for c in verdict.removals if isinstance(c, RemoveActor))]
+            values = (
+                list(map(_in_present_package, verdict.values)) if self._watcher.facts.partitioned else verdict.values
+            )
+            in_order = [*values, *(c for c in verdict.removals if isinstance(c, RemoveActor))]
             # A thing's unrecorded parts go back in one write, in which rows can find their places.
             stored = step.apply(sorted(in_order, key=lambda change: "" if change.undoable else change.thing), refused)
         self._applied += step.recorded
@@ -393,6 +397,12 @@ class Revert:
         self.values = {change.key: change.after for change in shown if isinstance(change, SetValue)}
         number = self._close(complete=True)
         return {**data, **report.listed_changes(shown), "step": number if shown else None}, report.warnings_for(data)
+
+
+def _in_present_package(change: SetValue) -> SetValue:
+    """A copy of an actor in a partitioned level has a package of its own."""
+    actor = find_thing(change.thing) if change.level else None
+    return replace(change, package=actor.get_package().get_name()) if actor else change
 
 
 def _is_deleted_actor(record: Record) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..changes import SetValue, find_thing
-from ..engine import actors, components, plain, slots
+from ..engine import actors, plain, slots
 from .records import Record, Step
 from .watcher import Watcher
 
@@ -91,10 +91,14 @@ def _describe(records: Collection[Record]) -> dict[str, dict[str, Any]]:
 def _differs_only_by(
     records: Collection[Record], before: dict[str, dict[str, Any]], after: dict[str, dict[str, Any]]
 ) -> bool:
-    ours = {record.change.key for record in records if isinstance(record.change, SetValue)}
-    return all(
-        not ours.isdisjoint([(name, slot), (name, components.whole_slot(slot))])
-        or plain.same(before[name].get(slot), after[name].get(slot))
+    """What the records set must be back at what the oldest of them found, since undo may reach past other edits."""
+    newest_first = sorted(records, key=lambda record: record.order, reverse=True)
+    ours = {r.change.key: r.change.before for r in newest_first if isinstance(r.change, SetValue) and r.change.undoable}
+    is_back = all(
+        plain.same(after[name].get(slot, value), value) for (name, slot), value in ours.items() if name in after
+    )
+    return is_back and all(
+        (name, slot) in ours or plain.same(before[name].get(slot), after[name].get(slot))
         for name in before.keys() & after.keys()
         for slot in before[name].keys() | after[name].keys()
     )
