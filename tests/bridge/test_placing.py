@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import shutil
 
 import pytest
 from pytest import approx
@@ -201,3 +202,25 @@ def test_a_bulk_edit_lists_the_level_only_a_few_times(benches, command, params):
     bench.editor.watch_calls(lambda name: bench.running_command() == command and calls.append(name))
     assert bench.ok(command, **params)["change_count"] == 20
     assert 0 < calls.count("EditorActorSubsystem.get_all_level_actors") <= 5
+
+
+def test_copies_and_splines_in_a_partitioned_level_outlive_a_crash(benches, bench, tmp_path):
+    bench.ok("open_level", level=OPEN)
+    before = bench.state
+    bench.ok("begin_agent_session")
+    bench.ok("attach_actors", actors=["NearLamp"], parent="NearRock")
+    bench.ok("duplicate_actors", actors=["NearRock"], with_children=True, offset={"y": 300})
+    bench.ok("create_spline", points=[[0, 0, 0], [300, 400, 0]], label="Path")
+    bench.ok("add_component", actors=["NearRock2"], **{"class": "Box"})
+    # The files as a kill would leave them, without what a clean exit adds.
+    shutil.copytree(bench.state_folder, tmp_path / "killed", ignore=shutil.ignore_patterns("*.lock"))
+    benches.stop()
+    shutil.rmtree(bench.state_folder)
+    (tmp_path / "killed").rename(bench.state_folder)
+    bench = benches.reopen()
+    bench.person.open(OPEN)
+    assert bench.ok("recover_work")["unresolved"] == []
+    assert (bench.person.parent_of("NearLamp2"), in_world(bench, "NearLamp2")) == ("NearRock2", [0, 300, 300])
+    assert "Box" in bench.now.actor("NearRock2")["components"] and "Spline" in bench.now.actor("Path")["components"]
+    assert bench.ok("rollback_agent_session")["verdict"] == "pass"
+    assert bench.state == before

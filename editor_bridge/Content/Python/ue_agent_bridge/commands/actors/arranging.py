@@ -69,8 +69,8 @@ def vary_transforms(
     jitter: Jitter | None = None,
     seed: Seed = 1,
 ) -> Plan:
-    """Randomizes the rotation, size and position of actors, from where they are now, so that repeated props look
-    natural. Attached children follow their parent."""
+    """Randomizes actors: gives each a random rotation, size and position, from where it is now, so that repeated
+    props look natural. Attached children follow their parent."""
     if not (yaw_range or tilt or scale_range or jitter):
         hint = "Give `yaw_range`, `tilt`, `scale_range` or `jitter`."
         raise Refusal("invalid_arguments", "There is nothing to vary.", hint)

@@ -59,8 +59,8 @@ def organize_actors(
     add_tags: Tags | None = None,
     remove_tags: Tags | None = None,
 ) -> Plan:
-    """Renames actors in bulk by a pattern or by find and replace, moves them to an Outliner folder, and adds or
-    removes tags, keeping their other tags."""
+    """Renames, tags or files actors in bulk: labels by a pattern or by find and replace, an Outliner folder, and
+    tags to add or remove. Their other tags stay."""
     if replace is not None and find is None:
         raise Refusal("invalid_arguments", "`replace` is given without `find`.", "Give the text to replace.")
     if not (label or find or add_tags or remove_tags) and folder is None:
