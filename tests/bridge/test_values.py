@@ -182,9 +182,9 @@ def test_a_32_bit_float_reads_as_it_was_written(bench):
     assert set_on_lamp(bench, INTENSITY, 0.1)["data"]["step"] is None
 
 
-def test_a_static_switch_is_read_but_not_set(bench):
+def test_a_static_switch_is_no_plain_value_before_5_8(bench):
     assert bench.read(MI_WALL, "UseDetail") is False
-    error = bench.refused_cleanly("set_material_properties", asset_path=MI_WALL, values={"UseDetail": True})
+    error = bench.refused_cleanly("set_properties", targets=[MI_WALL], values={"UseDetail": True})
     assert error["code"] == "unsupported"
 
 

@@ -52,6 +52,17 @@ BEYOND_STUB = {
             "set_node_pos",
         )
     },
+    **{
+        f"MaterialEditingLibrary.{name}": Addition(
+            "5.8",
+            "MaterialEditingLibrary.h of 5.8",
+            f"@classmethod\n    def {name}(cls, instance: MaterialInstanceConstant, name: Name{more}) -> bool: ...",
+        )
+        for name, more in [
+            ("is_material_instance_parameter_overridden", ""),
+            ("set_material_instance_parameter_override", ", override: bool"),
+        ]
+    },
     "EnumBase.name": Addition("5.6", _ENUM_ENTRY, "name: str"),
     "EnumBase.value": Addition("5.6", _ENUM_ENTRY, "value: int"),
     **{

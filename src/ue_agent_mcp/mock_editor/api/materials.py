@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..engine.maths import Quad
-from ..engine.objects import UObject
+from ..engine.objects import UObject, UType, construct
 from ..engine.text import to_float32
+from . import material_nodes
 from .bases import EnumBase, StructBase
 from .core import BlueprintFunctionLibrary, Object
 from .declare import Property, internal, method, running, static
@@ -15,6 +16,12 @@ from .structs import writable
 
 _GLOBAL = "GLOBAL_PARAMETER"
 _UNSET = {"scalar": 0.0, "vector": (0.0, 0.0, 0.0, 1.0), "texture": None, "static_switch": False}
+_NODES = {
+    "scalar": ("ScalarParameter", "default_value"),
+    "vector": ("VectorParameter", "default_value"),
+    "texture": ("TextureSampleParameter", "texture"),
+    "static_switch": ("StaticBoolParameter", "default_value"),
+}
 
 
 class BlendMode(EnumBase):
@@ -64,6 +71,11 @@ class TextureParameterValue(StructBase):
     parameter_value = writable("Texture")
 
 
+class RuntimeVirtualTextureParameterValue(StructBase):
+    parameter_info = writable("MaterialParameterInfo", ("None", _GLOBAL, -1))
+    parameter_value = writable("RuntimeVirtualTexture")
+
+
 class MaterialInterface(Object, abstract=True):
     @method(returns="Material")
     def get_base_material(self) -> UObject | None:
@@ -77,7 +89,9 @@ class Material(MaterialInterface):
     material_domain = Property("MaterialDomain")
     opacity_mask_clip_value = Property("float", to_float32(0.3333), attribute="none")
     num_customized_u_vs = Property("int32", attribute="none")
-    # The mock has no graph, only the parameters that one would define, with their defaults.
+    sources = internal("Map[Name, MaterialExpression]")  # by MaterialProperty
+    source_outputs = internal("Map[Name, str]")
+    # Fixtures and imported materials have no graph, only the parameters that one would define.
     scalar_parameters = internal("Map[Name, float]")
     vector_parameters = internal("Map[Name, LinearColor]")
     texture_parameters = internal("Map[Name, Texture]")
@@ -89,6 +103,7 @@ class MaterialInstance(MaterialInterface, abstract=True):
     scalar_parameter_values = Property("Array[ScalarParameterValue]")
     vector_parameter_values = Property("Array[VectorParameterValue]")
     texture_parameter_values = Property("Array[TextureParameterValue]")
+    runtime_virtual_texture_parameter_values = Property("Array[RuntimeVirtualTextureParameterValue]")
     static_switch_overrides = internal("Map[Name, bool]")
 
 
@@ -108,7 +123,10 @@ def _ancestry(material: UObject | None) -> Iterator[UObject]:
 
 def _own_values(material: UObject, kind: str, association: str) -> list[tuple[str, Any]]:
     if material.is_a("Material"):
-        return list(material[f"{kind}_parameters"]) if association == _GLOBAL else []
+        node_type, value = _NODES[kind]
+        nodes = (n for n in material_nodes.nodes_with_functions(material) if n.is_a(f"MaterialExpression{node_type}"))
+        own = [*material[f"{kind}_parameters"], *((node["parameter_name"], node[value]) for node in nodes)]
+        return own if association == _GLOBAL else []
     if kind == "static_switch":
         return list(material["static_switch_overrides"])
     return [(info[0], value) for info, value in material[f"{kind}_parameter_values"] if info[1] == association]
@@ -116,7 +134,7 @@ def _own_values(material: UObject, kind: str, association: str) -> list[tuple[st
 
 def _names(material: UObject | None, kind: str) -> list[str]:
     bases = [link for link in _ancestry(material) if link.is_a("Material")]
-    return [name for base in bases for name, _ in base[f"{kind}_parameters"]]
+    return list(dict.fromkeys(name for base in bases for name, _ in _own_values(base, kind, _GLOBAL)))
 
 
 def _get(material: UObject | None, kind: str, name: str, association: str = _GLOBAL) -> Any:
@@ -140,6 +158,17 @@ def _set(instance: UObject | None, kind: str, name: str, value: Any, association
 def _touch(instance: UObject) -> None:
     if running().switches.parameter_setters_mark_dirty:
         instance.package.mark_dirty()
+
+
+def _add_node(graph: UObject | None, node_type: UType, x: int, y: int) -> UObject | None:
+    if graph is None:
+        return None
+    if node_type.abstract:
+        running().loop.crash(f"Class which was marked abstract was trying to be loaded: {node_type.name}")
+    node = construct(node_type, running().memory.free_name(node_type.name, graph), graph)
+    node["material_expression_editor_x"], node["material_expression_editor_y"] = x, y
+    graph.package.mark_dirty()
+    return node
 
 
 _GETTER = "MaterialInstanceConstant, Name, MaterialParameterAssociation"
@@ -259,3 +288,93 @@ class MaterialEditingLibrary(BlueprintFunctionLibrary, module="MaterialEditor"):
     def recompile_material(cls, material: UObject | None) -> None:
         if material is not None:
             material.package.mark_dirty()
+            if errors := list(material_nodes.errors_behind(material)):
+                failure = "Failed to compile Material for platform PCD3D_SM6, Default Material will be used in game."
+                running().log.warning("LogMaterial", "\n\t".join([f"[AssetLog] {material.path}: {failure}", *errors]))
+
+    @static(_GETTER, "bool")
+    def is_material_instance_parameter_overridden(
+        cls, instance: UObject, parameter_name: str, association: str = _GLOBAL
+    ) -> bool:
+        own = (name for kind in _UNSET for name, _ in _own_values(instance, kind, association))
+        return parameter_name.lower() in map(str.lower, own)
+
+    @static(_SETTER.format("bool"), "bool")
+    def set_material_instance_parameter_override(
+        cls, instance: UObject, parameter_name: str, override: bool, association: str = _GLOBAL
+    ) -> bool:
+        """The mock has this only for static switches."""
+        if parameter_name.lower() not in map(str.lower, _names(instance, "static_switch")):
+            return False
+        own = [(parameter_name, _get(instance, "static_switch", parameter_name))] * override
+        others = [pair for pair in instance["static_switch_overrides"] if pair[0].lower() != parameter_name.lower()]
+        instance["static_switch_overrides"] = tuple(sorted(others + own))
+        _touch(instance)
+        return True
+
+    @static("MaterialFunctionInterface, Material")
+    def update_material_function(cls, material_function: UObject | None, preview_material: object = None) -> None:
+        if material_function is not None:
+            material_function.package.mark_dirty()
+
+    @static("Material, Class, int32, int32", "MaterialExpression")
+    def create_material_expression(
+        cls, material: UObject | None, expression_class: UType, node_pos_x: int = 0, node_pos_y: int = 0
+    ) -> UObject | None:
+        return _add_node(material, expression_class, node_pos_x, node_pos_y)
+
+    @static("MaterialFunction, Class, int32, int32", "MaterialExpression")
+    def create_material_expression_in_function(
+        cls, material_function: UObject | None, expression_class: UType, node_pos_x: int = 0, node_pos_y: int = 0
+    ) -> UObject | None:
+        return _add_node(material_function, expression_class, node_pos_x, node_pos_y)
+
+    @static("Material, MaterialExpression")
+    def delete_material_expression(cls, material: UObject | None, expression: UObject | None) -> None:
+        material_nodes.delete(material, expression)
+
+    @static("MaterialFunction, MaterialExpression")
+    def delete_material_expression_in_function(
+        cls, material_function: UObject | None, expression: UObject | None
+    ) -> None:
+        material_nodes.delete(material_function, expression)
+
+    @static("MaterialExpression, str, MaterialExpression, str", "bool")
+    def connect_material_expressions(
+        cls, from_expression: UObject | None, from_output_name: str, to_expression: UObject, to_input_name: str
+    ) -> bool:
+        pin = material_nodes.pick(material_nodes.input_names(to_expression), to_input_name)
+        return material_nodes.connect(from_expression, from_output_name, to_expression, pin)
+
+    @static("MaterialExpression, str, MaterialProperty", "bool")
+    def connect_material_property(cls, from_expression: UObject, from_output_name: str, property_: str) -> bool:
+        material = from_expression.outer
+        if material is None or not material.is_a("Material"):
+            return False
+        return material_nodes.connect(from_expression, from_output_name, material, property_)
+
+    @static("MaterialExpression", "Array[str]")
+    def get_material_expression_input_names(cls, material_expression: UObject) -> list[str]:
+        return material_nodes.input_names(material_expression)
+
+    @static("Material, MaterialExpression", "Array[MaterialExpression]")
+    def get_inputs_for_material_expression(cls, material: UObject | None, material_expression: UObject) -> list[Any]:
+        pins = material_nodes.input_names(material_expression) if material else []
+        return list(map(dict(material_expression["sources"]).get, pins))
+
+    @static("MaterialExpression, MaterialExpression", "Optional[str]")
+    def get_input_node_output_name_for_material_expression(
+        cls, material_expression: UObject, input_node: UObject | None
+    ) -> Any:
+        """For the first pin that the node feeds."""
+        sources, outputs = dict(material_expression["sources"]), dict(material_expression["source_outputs"])
+        pins = (pin for pin in material_nodes.input_names(material_expression) if sources.get(pin) is input_node)
+        return outputs.get(next(pins, None))
+
+    @static("Material, MaterialProperty", "MaterialExpression")
+    def get_material_property_input_node(cls, material: UObject | None, property_: str) -> Any:
+        return material and dict(material["sources"]).get(property_)
+
+    @static("Material, MaterialProperty", "str")
+    def get_material_property_input_node_output_name(cls, material: UObject | None, property_: str) -> Any:
+        return dict(material["source_outputs"]).get(property_, "") if material else ""

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import unreal
 
-from ..engine import assets, editor, operations, packages, plain, portraits, slots, source_control
+from ..engine import assets, editor, operations, packages, parameters, plain, portraits, slots, source_control
 from ..engine.metadata import ORIGIN_TAG
 from ..errors import Refusal, engine_error
 from ..storage import durable
@@ -76,7 +76,9 @@ class AddAsset(Change):
         if self.maker:
             asset = operations.named(self.maker)(self.thing, **self.recipe)
         else:
-            asset = self._duplicate() if self.copy_of else self._create_instance()
+            asset = (
+                self._duplicate() if self.copy_of else parameters.make_material_instance(self.thing, self.parent, {})
+            )
         return self.claiming(asset)
 
     def claiming(self, asset: unreal.Object) -> Self:
@@ -84,16 +86,6 @@ class AddAsset(Change):
         origin = self.origin or uuid.uuid4().hex
         _library().set_metadata_tag(asset, unreal.Name(ORIGIN_TAG), origin)
         return replace(self, origin=origin, portrait=portraits.of(asset))
-
-    def _create_instance(self) -> unreal.Object:
-        parent = assets.resolve(self.parent, unreal.MaterialInterface)
-        factory = unreal.MaterialInstanceConstantFactoryNew()
-        instance = assets.create(self.thing, unreal.MaterialInstanceConstant, factory)
-        unreal.MaterialEditingLibrary.set_material_instance_parent(instance, parent)
-        unreal.MaterialEditingLibrary.update_material_instance(instance)
-        if instance.get_editor_property("parent") != parent:
-            raise engine_error(f"The editor did not accept {self.parent} as a parent.")
-        return instance
 
     def _duplicate(self) -> unreal.Object:
         _library().duplicate_asset(self.copy_of, self.thing)

@@ -1,6 +1,8 @@
 """What stock Python cannot do, or could not take back. get_capabilities shows it, so that no agent searches in vain."""
 
 CANNOT = [
+    "Remove a static switch's override before Unreal 5.8, or set a static component mask or material layers.",
+    "Wire a material's Material Attributes, Pixel Depth Offset, Displacement or Customized UV pins.",
     "Make an empty Outliner folder, or lock an actor's movement.",
     "Add a ChildActorComponent to a placed actor, change its root, or remove a component of its class or Blueprint.",
     "Tell a number property's range, or list a Blueprint's own variables among an actor's properties.",

@@ -32,7 +32,8 @@ def perform(context: Context, plan: Plan) -> dict[str, Any]:
 def checkpoint_if_due(context: Context) -> None:
     """The journal makes the edit safe by itself, so a checkpoint that fails is only a warning."""
     history = context.history
-    if not (context.caller.checkpoints and context.settings.auto_checkpoints):
+    # The editor's own autosave, which a checkpoint imitates, also waits for Play to end.
+    if history.watcher.facts.playing or not (context.caller.checkpoints and context.settings.auto_checkpoints):
         return
     if kind := history.schedule.due_before_edit(context.agent, time.monotonic()):
         try:

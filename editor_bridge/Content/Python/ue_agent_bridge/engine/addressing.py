@@ -148,13 +148,8 @@ def _parameter(thing: unreal.Object, name: str) -> tuple[str, parameters.Paramet
         return name, known[name]
     if reflection.find_property(type(thing), name):
         return None
-    matches = [own for own in known if own.casefold() == name.strip().casefold()] or [
-        own for own in known if spelling.fold(own) == spelling.fold(name)
-    ]
-    if len(matches) > 1:
-        raise Refusal("ambiguous", f"{name!r} fits several parameters.", "Spell it exactly.", allowed=matches)
-    if matches:
-        return matches[0], known[matches[0]]
+    if found := parameters.find(thing, name):
+        return found
     first = re.split(r"[.\[]", name)[0]
     if isinstance(thing, unreal.MaterialInstance) and not reflection.find_property(type(thing), first):
         raise Refusal(
@@ -286,7 +281,7 @@ def _placed(whole: Any, steps: tuple[str | int, ...], given: Any, type_name: str
 
 def _override(thing: unreal.Object, name: str, kind: parameters.ParameterKind, given: Any) -> list[Assignment]:
     assert isinstance(thing, unreal.MaterialInterface)
-    can_be_set = isinstance(thing, unreal.MaterialInstanceConstant) and kind.overrides
+    can_be_set = isinstance(thing, unreal.MaterialInstanceConstant) and kind.shows_overrides
     if not can_be_set and given == plain.to_plain(kind.effective(thing, name), kind.type):
         return []
     if not isinstance(thing, unreal.MaterialInstanceConstant):
@@ -295,14 +290,14 @@ def _override(thing: unreal.Object, name: str, kind: parameters.ParameterKind, g
             f"{thing.get_name()} exists, but is a Material, and {name} is a parameter for its instances to set.",
             "Make an instance with create_material_instance, and set the parameter there.",
         )
-    if kind.overrides is None:
+    if not kind.shows_overrides:
         raise Refusal(
             "unsupported",
-            f"{name} is a static switch. Python cannot see or remove such an override, so it could not be taken back.",
-            "Ask the person to set it in the material instance editor.",
+            f"{name} is a static switch, which before Unreal 5.8 only a snapshot of the asset can take back.",
+            "Set it with set_material_properties.",
         )
-    value = None if given is None else conversion.to_engine(given, kind.type, name, kind.effective(thing, name))
-    return [Assignment(f"@{kind.name}:{name}", name, plain.to_plain(value, kind.type), kind.name == "texture")]
+    value = parameters.to_plain(thing, name, kind, given)
+    return [Assignment(f"@{kind.name}:{name}", name, value, kind.name == "texture")]
 
 
 def label(given: Any) -> str:

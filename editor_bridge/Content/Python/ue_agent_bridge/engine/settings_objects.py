@@ -52,17 +52,31 @@ def settings_of(thing: unreal.Object, skip: Collection[str] = ()) -> dict[str, A
     return values
 
 
+def _setting(kind: type, name: str, what: str) -> reflection.Property:
+    found = reflection.find_property(kind, name)
+    if found is None or not found.writable:
+        writable = [found.name for found in reflection.properties_of(kind).values() if found.writable]
+        message = f"{what} has no setting {name[:80]!r}."
+        raise Refusal("validation", message, "Use one of these.", allowed=near_matches(name, writable))
+    return found
+
+
+def checked(kind: type[unreal.Object], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """As `configure` would store them, for an asset that does not exist yet."""
+    default, values = unreal.get_default_object(kind), {}
+    for name, given in settings.items():
+        found = _setting(kind, name, f"A {kind.__name__}")
+        value = conversion.to_engine(given, found.type, found.name, default.get_editor_property(found.name))
+        values[found.name] = plain.to_plain(value, found.type)
+    return values
+
+
 def configure(thing: unreal.Object, settings: Mapping[str, Any], what: str) -> dict[str, Any]:
     """Returns the settings as they were stored, under their own names."""
-    writable = [found.name for found in reflection.properties_of(type(thing)).values() if found.writable]
     stored = {}
     for name, given in settings.items():
-        found = reflection.find_property(type(thing), name)
-        if found is None or not found.writable:
-            message = f"{what} has no setting {name[:80]!r}."
-            raise Refusal("validation", message, "Use one of these.", allowed=near_matches(name, writable))
+        found = _setting(type(thing), name, what)
         current = thing.get_editor_property(found.name)
-        value = conversion.to_engine(given, found.type, f"{what}.{found.name}", current)
-        thing.set_editor_property(found.name, value)
+        thing.set_editor_property(found.name, conversion.to_engine(given, found.type, f"{what}.{found.name}", current))
         stored[found.name] = plain.to_plain(thing.get_editor_property(found.name), found.type)
     return stored

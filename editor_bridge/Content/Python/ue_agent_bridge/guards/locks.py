@@ -66,7 +66,8 @@ class Locks:
 
         `tags_going` has the ids of actors whose tag is not in the way, since these very changes take it off.
         """
-        search = _Search(self, tags_going, editor.open_level_path())
+        # Play hides the level, and then only assets can change.
+        search = _Search(self, tags_going, "" if editor.is_playing() else editor.open_level_path())
         return ((change, lock) for change in changes if (lock := search.lock_on(change)))
 
     def on_path(self, package: str) -> Lock | None:

@@ -188,7 +188,8 @@ def _entries(document: Any) -> list[tuple[Any, Any]]:
 def as_csv(key_title: str, columns: Sequence[str], rows: Mapping[str, Mapping[str, Any]]) -> bytes:
     """With the byte order mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    for record in ([key_title, *columns], *([name, *map(row.get, columns)] for name, row in rows.items())):
+    body: list[list[Any]] = [[name, *map(row.get, columns)] for name, row in rows.items()]
+    for record in [[key_title, *columns], *body]:
         cells = [cell_text.guarded(cell) if isinstance(cell, str) else cell for cell in record]
         # Quoted, so that a spreadsheet that splits at semicolons finds no formula in the middle of a text.
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
