@@ -192,6 +192,7 @@ def test_an_import_previews_its_cells_merges_and_runs_as_a_job(bench):
     }
     assert bench.ok("import_data_table", **call, mode="replace")["removed"] == ["Amulet"]
     assert list(rows(bench)) == ["Sword", "Axe"]
+    assert (bench.ok("undo", to_step=0)["verdict"], bench.state) == ("pass", before["state"])
 
 
 @pytest.mark.parametrize(

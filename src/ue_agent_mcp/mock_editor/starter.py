@@ -126,6 +126,7 @@ def _game_content(fillers: int) -> dict[str, Record]:
         "/Game/Data/DT_Items": {
             "class": "DataTable",
             "row_struct": _ref("/Game/Data/S_Item"),
+            "row_order": ["Sword", "Amulet"],
             "rows": {
                 "Sword": {"Title": "Short sword", "Damage": 12.5, "Count": 1, "Rare": False},
                 "Amulet": {"Title": "Old amulet", "Damage": 0.0, "Count": 2, "Rare": True},
