@@ -208,3 +208,20 @@ def test_the_content_browsers_selection(bench):
     bench.ok("select_assets", assets=["M_Crate"])
     selected = "result = [str(data.package_name) for data in unreal.EditorUtilityLibrary.get_selected_asset_data()]"
     assert bench.person.run(selected) == [M_CRATE]
+
+
+def test_a_bulk_rename_copies_unsaved_work_no_more_often_than_one_move(bench):
+    bench.person.dim("Lamp", 7)
+    calls = []
+    bench.editor.watch_calls(calls.append)
+    assert len(bench.ok("rename_assets", path="/Game/Surfaces", destination="/Game/Art", dry_run=True)["renamed"]) > 1
+    assert calls.count("SystemLibrary.execute_console_command") == 1
+
+
+@pytest.mark.parametrize(("path", "encoding"), [("/Game/A/Rock_2", "ascii"), ("/Game/Ä/岩\u4e00_2", "utf-16-le")])
+def test_a_name_is_found_as_the_engine_stores_it(bench, path, encoding):
+    references = bench.module("engine.references")
+    table = b"/\0/\xed\xff\xff\xff" + (path.removesuffix("_2") + "\0").encode(encoding) + b"\x9c/\x01"
+    found = references._only_paths(table)
+    assert references._name_pattern(path).search(found)
+    assert not references._name_pattern("/Game/A/Roc").search(found)

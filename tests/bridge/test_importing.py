@@ -190,3 +190,18 @@ def test_an_export_replaces_a_file_only_once_that_is_confirmed(bench, art):
 def test_a_refused_export_writes_nothing(bench, params):
     assert bench.refused("export_assets", **{"assets": [SM_CRATE], "folder": "Out"} | params)["code"] == "validation"
     assert not list(bench.project.rglob("Out"))
+
+
+@pytest.mark.parametrize(
+    ("call", "nth"), [("AssetTools.import_asset_tasks", 2), ("EditorAssetSubsystem.rename_asset", 3)]
+)
+def test_what_a_crash_leaves_of_an_import_is_rolled_back(mock_editor, art, call, nth):
+    fbx(art / "Barrel.fbx", material="Wood")
+    fbx(art / "Keg.fbx", material="Wood")
+    before = mock_editor.dump()
+    mock_editor.ok("begin_agent_session", name="Import")
+    mock_editor.fault(call, nth=nth, then="crash")
+    assert mock_editor.refused("import_assets", files=[str(art)], destination=NEW)["code"] == "editor_crashed"
+    mock_editor.restart()
+    assert mock_editor.ok("rollback_agent_session")["verdict"] == "pass"
+    assert mock_editor.dump() == before

@@ -29,6 +29,9 @@ _KINDS = {
     "remove_actor": ("Deleted", "actor"),
     "add_asset": ("Created", "asset"),
     "remove_asset": ("Deleted", "asset"),
+    "import_asset": ("Imported", "asset"),
+    "remove_redirector": ("Removed", "redirector"),
+    "restore_redirector": ("Restored", "redirector"),
     "move_asset": ("Moved", "asset"),
     "add_level": ("Created", "level"),
     "remove_level": ("Deleted", "level"),
@@ -147,6 +150,8 @@ def _note(listed: Json) -> str:
             return f"An instance of {parent}"
         case {"change": "remove_asset" | "remove_level"}:
             return "Gone for good" if listed.get("permanent") else "To the trash"
+        case {"change": "import_asset"}:
+            return f"From {listed['file']}"
         case {"change": "move_asset"}:
             return f"To {listed['destination']}"
         case {"change": "open_level"}:

@@ -46,7 +46,7 @@ class InterchangeManager(Object, module="InterchangeEngine"):
         if texture is None:
             return importing.Import(engine, content_path, replace_existing=True).run(file) or None
         try:
-            importing.load_image(texture, read_image(file), file)
+            importing.load_image(engine, texture, read_image(file), file)
         except (OSError, ValueError) as error:
             importing.log_failure(engine, file, error)
             return None

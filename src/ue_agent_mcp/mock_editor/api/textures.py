@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .bases import EnumBase
 from .core import Object
-from .declare import component, internal, method
+from .declare import component, internal, method, running
 from .structs import writable
 
 IMPORT_DATA = {"AssetImportData": ("AssetImportData", "asset_import_data")}
@@ -16,7 +16,8 @@ class AssetImportData(Object):
 
     @method(returns="str")
     def get_first_filename(self) -> object:
-        return self._object["source_file"]
+        kept = self._object["source_file"]
+        return kept and (running().project.folder / kept).as_posix()
 
 
 class TextureCompressionSettings(EnumBase):

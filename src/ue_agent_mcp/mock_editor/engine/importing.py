@@ -17,9 +17,15 @@ def log_failure(engine: Engine, file: Path, error: Exception) -> None:
     engine.log.error(_LOG, f"[{file.as_posix()} : '', Unknown] Cannot import the file: {error}.")
 
 
-def load_image(texture: UObject, image: Image, file: Path) -> None:
+def _note_source(engine: Engine, asset: UObject, file: Path) -> None:
+    """A file in the project is kept by a relative path, so that the project can move."""
+    root = engine.project.folder
+    asset["asset_import_data"]["source_file"] = (file.relative_to(root) if root in file.parents else file).as_posix()
+
+
+def load_image(engine: Engine, texture: UObject, image: Image, file: Path) -> None:
     texture["size"], texture["source_id"] = (image.width, image.height), image.digest
-    texture["asset_import_data"]["source_file"] = file.as_posix()
+    _note_source(engine, texture, file)
 
 
 def load_geometry(asset: UObject, meshes: Sequence[Mesh]) -> None:
@@ -68,7 +74,7 @@ class Import:
     def _texture(self, file: Path) -> UObject | None:
         image = read_image(file)
         if texture := self._asset(file.stem, "Texture2D"):
-            load_image(texture, image, file)
+            load_image(self._engine, texture, image, file)
         return texture
 
     def _material(self, name: str, image: Path | None) -> UObject | None:
@@ -88,7 +94,7 @@ class Import:
                 continue
             slots = tuple((self._material(slot, scene.textures.get(slot)), slot) for slot in mesh.materials)
             asset["materials" if scene.bones else "static_materials"] = slots or ((None, "None"),)
-            asset["asset_import_data"]["source_file"] = file.as_posix()
+            _note_source(self._engine, asset, file)
             load_geometry(asset, [mesh])
             if scene.bones:
                 asset["bones"] = tuple(scene.bones.items())

@@ -12,6 +12,8 @@ ORIGIN_TAG = "UEAgent.Origin"
 
 
 def _read(asset: unreal.Object) -> dict[str, Any]:
+    if editor.is_playing():  # the subsystem would log an error, and give none
+        return {}
     values = editor.subsystem(unreal.EditorAssetSubsystem).get_metadata_tag_values(asset)
     return {str(tag): str(value) for tag, value in values.items() if str(tag) != ORIGIN_TAG}
 

@@ -61,7 +61,7 @@ class Staging:
         self._arrivals |= {arrival.path.casefold(): arrival for arrival in arrivals}
 
     def take(self, file: Path, folder: str) -> None:
-        """Imports the file, and chooses a path in `folder` for each asset that is to stay. Refuses it whole or not."""
+        """Imports the file, and chooses a path in `folder` for each asset that is to stay. A refusal keeps none."""
         self.expected(file, folder)
         made = source_files.import_into_empty(f"{self._folder}/{next(self._numbers)}", file)
         if not made:
@@ -71,14 +71,15 @@ class Staging:
         paths = {entry: self._free(self._path(folder, name, entry.asset_class)) for entry, name in names.items()}
         if len({path.casefold() for path in paths.values()}) < len(paths):
             raise Refusal("validation", "Two of the assets in it would get the same name.", "")
+        others = [entry for entry in made if entry not in main and self._with_materials]
+        companions = {entry: self._path(folder, _name(entry), entry.asset_class) for entry in others}
         self.keep(*(Arrival(path, entry.asset_class, file, entry.path) for entry, path in paths.items()))
-        if self._with_materials:
-            self._take_companions([entry for entry in made if entry not in main], main, file, folder)
+        self._take_companions(companions, main, file)
 
-    def _take_companions(self, companions: list[AssetEntry], main: list[AssetEntry], file: Path, folder: str) -> None:
+    def _take_companions(self, companions: dict[AssetEntry, str], main: list[AssetEntry], file: Path) -> None:
         kept, stand_ins = list(main), {}
         for entry in sorted(companions, key=lambda entry: _family(entry.asset_class) == "Texture"):
-            path = self._path(folder, _name(entry), entry.asset_class)
+            path = companions[entry]
             planned, existing = self._arrivals.get(path.casefold()), assets.entry_at(path)
             holder, family = planned or existing, _family(entry.asset_class)
             # A new material's graph cannot be pointed at another texture.
@@ -113,7 +114,10 @@ class Staging:
 
     def close(self) -> None:
         assets.discard([entry.path for entry in assets.entries_under(self._folder)])
-        editor.subsystem(unreal.EditorAssetSubsystem).delete_directory(self._folder)
+        library = editor.subsystem(unreal.EditorAssetSubsystem)
+        # The engine's delete could follow a redirector to the imported asset.
+        if library.does_directory_exist(self._folder) and not assets.redirectors_under(self._folder):
+            library.delete_directory(self._folder)
 
 
 def _name(entry: AssetEntry) -> str:

@@ -103,6 +103,8 @@ def rename_assets(
         del wanted[collision["from"]]
     # Users last, so that each is still where it was planned when the engine rewrites it.
     order = references.users_first({old: set(project_assets.saved_referencers(old)) for old in wanted})[::-1]
+    # One question to source control for all the files, whose answers then hold for this frame.
+    packages.require_writable(*order)
     moves = [MoveAsset.planned(old, wanted[old]) for old in order]
 
     def describe(_: object) -> dict[str, Any]:
