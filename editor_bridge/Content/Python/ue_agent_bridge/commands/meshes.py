@@ -51,8 +51,8 @@ def _any_mesh(name: str) -> meshes.Mesh:
 def get_mesh_info(
     context: Context, asset_path: Name, limit: Annotated[Limit, Arg("Of bones.")] = 200, cursor: Cursor | None = None
 ) -> dict[str, Any]:
-    """Describes a static or skeletal mesh: size, material slots, LODs with triangle counts, collision, Nanite, sockets,
-    and the skeleton's bones."""
+    """Lists a static or skeletal mesh's size, material slots, LODs with triangle counts, collision, Nanite, sockets and
+    bones."""
     mesh = _any_mesh(asset_path)
     data = {"asset_path": project_assets.path_of(mesh), "slots": meshes.material_slots(mesh)}
     if isinstance(mesh, unreal.StaticMesh):
@@ -120,7 +120,7 @@ def set_mesh_lods(
     percents: Annotated[list[float], Arg("Of the triangles, for LOD 1 onwards. Empty removes the LODs.", maxItems=7)],
     screen_sizes: Annotated[list[float] | None, Arg("One for each, below 1. Omit for automatic.")] = None,
 ) -> Plan:
-    """Generates levels of detail for static meshes by reducing triangles. They replace all LODs after the first,
+    """Adds LODs, levels of detail, to static meshes by reducing triangles. They replace all LODs after the first,
     imported ones too, and LOD 0 is left unreduced."""
     _require_falling("percents", percents, 100)
     if percents and percents[0] <= 1:

@@ -27,8 +27,8 @@ def get_asset_references(
     limit: Limit = 200,
     cursor: Cursor | None = None,
 ) -> dict[str, Any]:
-    """The Reference Viewer: where an asset is used, or what it depends on, by hard and soft references, as last saved.
-    Loads nothing. Actors of a World Partition level count as that level."""
+    """The Reference Viewer: what uses a mesh, material, texture or other asset, or what it depends on, by hard and soft
+    references, as last saved. Loads nothing. Actors of a World Partition level count as that level."""
     start = project_assets.require(asset_path).path
     if unsaved := sorted(set(map(project_assets.owner_of, context.history.watcher.facts.unsaved))):
         context.warnings.append(f"References in the unsaved changes of {in_words(unsaved)} are not counted.")
