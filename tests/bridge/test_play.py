@@ -23,7 +23,8 @@ def test_play_has_begun_or_ended_by_the_time_of_the_reply(benches, engine):
         assert is_playing(bench) is playing
 
 
-def test_every_command_works_in_play_or_blames_play_as_safety_check_foretold(bench):
+def test_every_command_works_in_play_or_blames_play_as_safety_check_foretold(benches):
+    bench = benches.start(engine="5.8")
     bench.ok("begin_agent_session")
     bench.dim("Lamp", 1)
     bench.person.run("levels.editor_request_begin_play()")

@@ -33,8 +33,8 @@ def frame_statistics(moments: Sequence[float]) -> dict[str, Any] | None:
 def get_frame_stats(
     context: Context, seconds: Annotated[float, Arg("How long to measure.", minimum=0.01, maximum=20)] = 2
 ) -> Generator[None, None, dict[str, Any]]:
-    """Measures performance: the frame rate (FPS), frame times and hitches of the editor, or of the game during
-    Play."""
+    """Measures how fast or slow the editor runs, or the game during Play: the frame rate (FPS), frame times and
+    hitches. For performance checks."""
     yield  # the first frame may still be one of an editor that idled in the background
     moments = [time.perf_counter()]
     while moments[-1] - moments[0] < seconds:

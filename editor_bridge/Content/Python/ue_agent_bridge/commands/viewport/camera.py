@@ -34,7 +34,7 @@ def set_viewport(
     view_mode: ViewMode | None = None,
     game_view: Annotated[bool | None, Arg("Hide icons, the grid and selection outlines.")] = None,
 ) -> dict[str, Any]:
-    """Moves the viewport camera, focuses it on actors, or sets the view mode, to show the person something. With
+    """Moves the viewport camera, to focus on actors or show the person a place, or sets the view mode. With
     `actors` or `where` it frames them, from `location` or along `rotation`. reset_workspace puts it back."""
     before = viewport.read()
     view = aimed(before, location, rotation, actors, where, pilot).copy()
