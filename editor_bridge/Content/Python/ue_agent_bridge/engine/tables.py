@@ -85,7 +85,7 @@ def contents(table: unreal.DataTable) -> Contents:
 
 def _real(exported: float, text: str) -> float:
     """The export gives a 32-bit float six digits, and its text six decimals. One of them has all that was typed."""
-    if f"{exported:.6f}" == text:
+    if abs(exported - float(text)) < 6e-7:
         return float(exported)
     return float(plain.to_plain(table_cells.as_float32(float(text)), "float"))
 

@@ -132,7 +132,7 @@ def import_data_table(
     decimal_mark: Annotated[Literal[".", ","] | None, Arg("Only for numbers such as 1,234.")] = None,
     encoding: Annotated[str | None, Arg("Only for a file that is not Unicode, such as cp1252.", maxLength=40)] = None,
 ) -> Plan:
-    """Imports rows into a data table from CSV or JSON, as Excel, Google Sheets or the editor save them. It checks
+    """Imports rows into a data table from a spreadsheet's CSV or from JSON, as Excel or the editor save them. It checks
     every cell first, and proves the other rows unchanged. With dry_run it shows the cell diff."""
     if (file is None) == (text is None):
         raise Refusal("invalid_arguments", "Exactly one of `file` and `text` must give the rows.", "Give one of them.")

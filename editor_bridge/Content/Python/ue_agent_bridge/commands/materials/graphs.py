@@ -73,7 +73,7 @@ def create_material(
     outputs: Outputs | None = None,
     properties: Properties | None = None,
 ) -> Plan:
-    """Creates a master material (a shader) with its whole node graph in one call, lays it out, compiles it and gives
+    """Creates a new master material, or shader, with its whole node graph in one call, lays it out, compiles it and gives
     any errors."""
     path = assets.new_path(asset_path)
     settings = settings_objects.checked(unreal.Material, properties or {})
