@@ -151,7 +151,7 @@ class MaterialExpressionTextureBase(MaterialExpression, abstract=True):
 
 
 class MaterialExpressionTextureSample(MaterialExpressionTextureBase):
-    _inputs = ("UVs", "Tex")
+    _inputs: ClassVar[tuple[str, ...]] = ("UVs", "Tex")
     _outputs = ("RGB", *_CHANNELS, "RGBA")
 
 

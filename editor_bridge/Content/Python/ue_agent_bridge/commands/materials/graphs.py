@@ -73,8 +73,8 @@ def create_material(
     outputs: Outputs | None = None,
     properties: Properties | None = None,
 ) -> Plan:
-    """Creates a new master material, or shader, with its whole node graph in one call, lays it out, compiles it and gives
-    any errors."""
+    """Creates a new master material, or shader, with its whole node graph in one call, lays it out, compiles it and
+    gives any errors."""
     path = assets.new_path(asset_path)
     settings = settings_objects.checked(unreal.Material, properties or {})
     edit = material_building.rehearse(None, nodes or (), outputs or {})
