@@ -5,10 +5,11 @@ import re
 import sqlite3
 import uuid
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 
+from ue_agent_mcp.knowledge.index import ApiIndex
 from ue_agent_mcp.knowledge.model import Declaration, Kind, Member
+from ue_agent_mcp.knowledge.search_table import add_search_table
 from ue_agent_mcp.knowledge.sources import INDEX_FORMAT
 
 _SCHEMA = f"""
@@ -37,12 +38,14 @@ def build_index(declarations: Iterable[Declaration], file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     temporary = file.with_name(f"{uuid.uuid4().hex}.tmp")
     try:
-        with closing(sqlite3.connect(temporary)) as database:
+        with ApiIndex(temporary, building=True) as index:
+            database = index.database
             database.executescript(_SCHEMA)
             _add_declarations(database, declarations)
             if not database.execute("SELECT 1 FROM classes").fetchone():
                 raise UnusableSource("It declares no class.")
             database.executescript(_AFTERWARDS)
+            add_search_table(index)
             database.commit()
         if not file.exists():  # another server may have built it meanwhile, and have it open
             temporary.replace(file)

@@ -16,10 +16,10 @@ class ApiIndex:
     Use it as a context manager, on the thread that opened it. `MODULE` is the owner of the module's functions.
     """
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, *, building: bool = False) -> None:
         # A file is never changed once it has its name, so no lock is needed. The empty host lets a UNC path through.
         address = file.absolute().as_uri().replace("file://", "file:////", file.drive.startswith("\\\\"))
-        self.database = sqlite3.connect(f"{address}?mode=ro&immutable=1", uri=True)
+        self.database = sqlite3.connect(address if building else f"{address}?mode=ro&immutable=1", uri=True)
 
     def __enter__(self) -> Self:
         return self

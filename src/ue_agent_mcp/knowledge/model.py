@@ -8,6 +8,9 @@ from typing import NamedTuple
 MODULE = "unreal"
 """The owner of the module's own functions."""
 
+_DEPRECATION = re.compile(r"^ *deprecated:(.*)", re.MULTILINE)
+_SECTION = re.compile(r"\n(?:Args:|Returns:|\*\*| *deprecated:)")
+
 
 class Kind(StrEnum):
     FUNCTION = "function"
@@ -36,15 +39,13 @@ class Documented:
     @property
     def deprecation(self) -> str | None:
         """The engine's note, which often names the replacement."""
-        note = re.search(r"^\s*deprecated:(.*)", self.doc, re.MULTILINE)
+        note = _DEPRECATION.search(self.doc) if "deprecated:" in self.doc else None
         return note and (note[1].strip() or "It is deprecated.")
 
     @property
     def description(self) -> str:
         """The doc before its sections, on one line."""
-        return " ".join(
-            re.split(r"^(?:Args:|Returns:|\*\*|\s*deprecated:)", self.doc, maxsplit=1, flags=re.M)[0].split()
-        )
+        return " ".join(_SECTION.split(f"\n{self.doc}", maxsplit=1)[0].split())
 
     @property
     def summary(self) -> str:

@@ -1,0 +1,38 @@
+"""Splits names, docs and questions into the same words."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[23][dD](?![a-z])|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+FILLER = frozenset(
+    """a about an and any are as at be been being but by can could do does for from had has have how i if in into is it
+    its k me my of on onto or our please s should so some that the their them then there these this those to us via was
+    we were what when where whether which who will with would you your am using want need unreal ue python given
+    specified another one""".split()  # noqa: SIM905
+)
+_KEPT_WHOLE = frozenset({"string", "setting", "settings", "lighting", "binding", "bindings", "speed", "bounds", "lens"})
+
+
+def split(text: str) -> list[str]:
+    """`getLODCount` and `get_lod_count` alike give get, lod, count."""
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def terms(text: str) -> list[str]:
+    """The words that carry meaning, without their endings, each once."""
+    return list(filter(None, dict.fromkeys(map(_term, _WORD.findall(text)))))
+
+
+@lru_cache(maxsize=1 << 15)
+def _term(word: str) -> str:
+    return "" if word.lower() in FILLER else stem(word.lower())
+
+
+def stem(word: str) -> str:
+    if word in _KEPT_WHOLE:
+        return word.removesuffix("s") if "ing" in word else word
+    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
+    word = re.sub(r"(?<=.[^s])s$", "", word)
+    if (bare := re.sub(r"(?<=..)(ing|ed)$", "", word)) != word and re.search("[aeiouy]", bare):
+        word = re.sub(r"(?<=..)([bgmnprt])\1$", r"\1", bare)
+    return re.sub(r"(?<=..)e$", "", word)
