@@ -17,7 +17,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from ue_agent_mcp.knowledge.building import build_index
-from ue_agent_mcp.knowledge.describing import resolve
 from ue_agent_mcp.knowledge.index import ApiIndex
 from ue_agent_mcp.knowledge.model import Member
 from ue_agent_mcp.knowledge.search import search
@@ -56,7 +55,7 @@ def plain_bm25(index: ApiIndex) -> Ranker:
 
 
 def with_embeddings(index: ApiIndex, folder: Path) -> Callable[[float], Ranker]:
-    """Reorders the search's best by all-MiniLM-L6-v2. It needs numpy, onnxruntime and tokenizers."""
+    """Reorders the search's best by all-MiniLM-L6-v2. It needs numpy, onnxruntime and tokenizers<1."""
     import numpy
     import onnxruntime
     from tokenizers import Tokenizer
@@ -79,7 +78,7 @@ def with_embeddings(index: ApiIndex, folder: Path) -> Callable[[float], Ranker]:
     def shortlist(question: str) -> list[tuple[str, float, float]]:
         scores, rows = search(index, question, RERANKED), []
         for name, score in scores.items():
-            found = resolve(index, name)
+            found = index.find(name)
             words = f"{found.name} ({found.owner})" if isinstance(found, Member) else name
             similarity = embed(question) @ embed(f"{' '.join(split(words))}: {found.summary}")
             rows.append((name, score / max(scores.values()), similarity))

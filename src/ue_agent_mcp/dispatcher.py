@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from ue_agent_mcp import controls, handlers, own_commands, pictures
@@ -41,7 +41,8 @@ class Dispatcher:
             call = await self._prepare(name, arguments)
             if approval and "confirm_token" in call.command.input_schema.get("properties", ()):
                 call.params.update(approval)
-            envelope = await self._answer(call, agent)
+            answer, wrapper = partial(self._answer, call, agent), handlers.find_wrapper(call.command.name)
+            envelope = await (wrapper(self.editor, call, self._caller(agent), answer) if wrapper else answer())
             for file in pictures.named_in(envelope, self.editor.selection.folder):
                 pictures.develop(file)
             return envelope
@@ -68,6 +69,10 @@ class Dispatcher:
                 raise
         return prepare(await self.full_catalog(), name, arguments)
 
+    def _caller(self, agent: str) -> Json:
+        caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
+        return caller | (controls.PERSON if self.person else {})
+
     async def _answer(self, call: Call, agent: str) -> Envelope:
         if self.read_only and (write := call.first_write()):
             raise Refusal(
@@ -75,8 +80,7 @@ class Dispatcher:
                 f"This server is read-only, and {write.name} is not a read.",
                 "The person can allow edits by starting the server without --read-only.",
             )
-        caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
-        caller |= controls.PERSON if self.person else {}
+        caller = self._caller(agent)
         match call.command.name:
             case "find_commands":
                 return await self._find_commands(call)

@@ -68,7 +68,6 @@ def safety_check(command: Command) -> Json:
             {"guard": guard, "message": message, "status": "pass"} for guard in ("pie_active", "garbage_collecting")
         ],
         "preconditions": [],
-        "knowledge_available": False,
     }
 
 

@@ -4,6 +4,8 @@ from ue_agent_mcp.envelope import Json
 
 DEFAULT_PAGE = 200
 DEFAULT_LOG_ENTRIES = 50
+DEFAULT_API_RESULTS = 8
+DEFAULT_API_MEMBERS = 100
 
 _COMMAND = {"type": "string", "description": "The command's name.", "x-kind": "command"}
 _PARAMS = {"type": "object", "description": "Its arguments.", "x-kind": "params"}
@@ -94,6 +96,39 @@ _RECORDS = (
         },
         domain="play",
         example={"severity": "warning"},
+    ),
+    _record(
+        "search_api",
+        "Find a function or property in this engine's Python API, before writing a script. describe_api gives details.",
+        {
+            "query": {"type": "string", "description": "Plain words, or a name.", "minLength": 1, "maxLength": 500},
+            "limit": {"type": "integer", "minimum": 1, "maximum": 50, "default": DEFAULT_API_RESULTS},
+        },
+        required=("query",),
+        domain="knowledge",
+        example={"query": "list the assets in a folder"},
+    ),
+    _record(
+        "describe_api",
+        "Show one class or member of this engine's Python API: its doc, parameters, preconditions, bases, how to get "
+        "an instance, and related members. A class lists its own members; describe its bases for the rest.",
+        {
+            "name": {"type": "string", "description": "Class or Class.member.", "minLength": 1, "maxLength": 500},
+            "limit": {"type": "integer", "minimum": 1, "maximum": 1000, "default": DEFAULT_API_MEMBERS},
+            "cursor": {"type": "string", "description": "The next_cursor of the previous page."},
+        },
+        required=("name",),
+        listed=False,
+        domain="knowledge",
+        example={"name": "EditorActorSubsystem.spawn_actor_from_class"},
+    ),
+    _record(
+        "knowledge_status",
+        "Report on the index of the engine's API: its state, source and coverage. Starts building it if need be.",
+        {"wait_seconds": {"type": "number", "description": "For it to be ready.", "minimum": 0, "maximum": 50}},
+        listed=False,
+        domain="knowledge",
+        example={},
     ),
     _record(
         "launch_editor",

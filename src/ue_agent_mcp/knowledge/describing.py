@@ -14,33 +14,41 @@ _MOST_SUBCLASSES = 40
 
 
 def resolve(index: ApiIndex, name: str) -> ApiClass | Member:
-    """Takes a name as code or C++ spells it: `unreal.Actor.get_actor_label()`, `AActor::GetActorLabel`.
+    """The one class or member of that name. Raises `Refusal`."""
+    found = candidates(index, name)
+    if len(found) > 1:
+        names = sorted(member.full_name for member in found if isinstance(member, Member))
+        message = f"{len(found)} classes have {quote(name)}."
+        raise Refusal("ambiguous", message, "Give it as Class.member.", allowed=names[:30])
+    return found[0]
 
-    A member's name alone will do if only one class has it. Raises `Refusal`.
-    """
+
+def parts_of(name: str) -> tuple[str, str]:
+    """The class, if any, and the last name of `unreal.Actor.get_actor_label()` or `AActor::GetActorLabel`."""
     text = re.sub(r"get_\w+_subsystem\(\s*([\w.]+)\s*\)", r"\1", name.strip(" \t\r\n`").replace("::", "."))
-    *_, owner, last = ["", *re.sub(r"\([^()]*\)", "", text).replace(f"{MODULE}.", "").split(".")]
+    *_, owner, last = ["", *re.sub(r"\(.*\)", "", text, flags=re.DOTALL).replace(f"{MODULE}.", "").split(".")]
+    return owner, last
+
+
+def candidates(index: ApiIndex, name: str) -> list[ApiClass | Member]:
+    """Several only for a member that is named without its class. Raises `Refusal` if there is none."""
+    owner, last = parts_of(name)
     if owner:
         api_class = _find_class(index, owner)
         if api_class is None:
             raise _not_found(f"This engine has no class {quote(owner)}.", owner, index.class_names())
         members = index.editor_properties(api_class.name) | index.members(api_class.name)
         if found := _pick(members, last):
-            return members[found]
-        message = f"{api_class.name} has no member {quote(last)}."
-        raise _not_found(message, last, members, prefix=f"{api_class.name}.")
+            return [members[found]]
+        raise _not_found(f"{api_class.name} has no member {quote(last)}.", last, members, f"{api_class.name}.")
     functions = index.members(MODULE)
-    if known := functions.get(last) or _find_class(index, last):
-        return known
-    namesakes = {member.full_name: member for member in reversed(index.members_named(last))}
-    if len(namesakes) > 1:
-        hint = "Give it as Class.member."
-        raise Refusal(
-            "ambiguous", f"{len(namesakes)} classes have {quote(last)}.", hint, allowed=sorted(namesakes)[:30]
-        )
-    if not namesakes:
-        raise _not_found(f"This engine has nothing named {quote(last)}.", last, [*index.class_names(), *functions])
-    return namesakes.popitem()[1]
+    if known := functions.get(last) or index.find_class(last):
+        return [known]
+    if namesakes := {member.full_name: member for member in reversed(index.members_named(last))}:
+        return list(namesakes.values())
+    if api_class := _find_class(index, last):
+        return [api_class]
+    raise _not_found(f"This engine has nothing named {quote(last)}.", last, [*index.class_names(), *functions])
 
 
 def _find_class(index: ApiIndex, name: str) -> ApiClass | None:

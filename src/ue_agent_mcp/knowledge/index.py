@@ -62,6 +62,11 @@ class ApiIndex:
     def editor_properties(self, owner: str) -> dict[str, Member]:
         return self._inherited(owner, "kind = ?", Kind.EDITOR_PROPERTY)
 
+    def find(self, full_name: str) -> ApiClass | Member | None:
+        """A class by its name, or an attribute or editor property as `Class.member`."""
+        owner, dot, name = full_name.partition(".")
+        return (self.member(owner, name) or self.editor_property(owner, name)) if dot else self.find_class(owner)
+
     def members_named(self, name: str) -> list[Member]:
         """In any class."""
         return self.select("name = ?", name)
@@ -76,7 +81,9 @@ class ApiIndex:
         return next((f"unreal.{getter}(unreal.{class_name})" for getter in getters if getter), None)
 
     def select(self, condition: str, *values: object) -> list[Member]:
-        return [_member(*row) for row in self.database.execute(f"SELECT * FROM members WHERE {condition}", values)]
+        """The members that meet an SQL condition, in the order of their declaration."""
+        rows = self.database.execute(f"SELECT * FROM members WHERE {condition} ORDER BY id", values)
+        return [_member(*row) for row in rows]
 
     def _inherited(self, owner: str, condition: str, *values: str) -> dict[str, Member]:
         found: dict[str, Member] = {}

@@ -4,13 +4,23 @@ import time
 from typing import Annotated, Any
 
 from ..engine import editor
-from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, Facts, Precondition
+from ..guards.preconditions import (
+    ASSETS_SCANNED,
+    LEVEL_NAMED,
+    LEVEL_SAVED,
+    LIVE_EDITOR,
+    NO_PLAY,
+    NOTHING_UNSAVED,
+    Facts,
+    Precondition,
+)
 from .arguments import Name
 from .beyond_reach import CANNOT
 from .context import Context
 from .declare import CATALOG, Effect, Example, canonical_name, command
 from .schema import Arg
 
+_CONDITIONS = (NO_PLAY, ASSETS_SCANNED, LEVEL_SAVED, LEVEL_NAMED, NOTHING_UNSAVED, LIVE_EDITOR)
 _PLUGINS = {"niagara": "Niagara", "pcg": "PCG", "sequencer": "SequencerScripting", "remote_control": "RemoteControl"}
 
 
@@ -35,7 +45,9 @@ def _blocked(state: dict[str, Any], *, edits: bool = True) -> str | None:
 
 
 @command(Effect.READ, Example({"operation": "open_level"}), listed=True, game_thread=False)
-def safety_check(context: Context, operation: Annotated[Name, Arg("A command's name.")]) -> dict[str, Any]:
+def safety_check(
+    context: Context, operation: Annotated[Name, Arg("A command, or an engine Class.function.")]
+) -> dict[str, Any]:
     """Says whether a command may run now, by the checks that guard the real run. To check its arguments too, call it
     with dry_run."""
     found = CATALOG.get(canonical_name(operation))
@@ -74,7 +86,7 @@ def safety_check(context: Context, operation: Annotated[Name, Arg("A command's n
         "verdict": "unsafe" if any(check["status"] == "fail" for check in guards + preconditions) else "safe",
         "guards": guards,
         "preconditions": preconditions,
-        "knowledge_available": False,
+        "knowledge_available": None,  # the server has the index, and fills this in
         "seconds_since_checked": round(time.monotonic() - facts.seen_at, 2),
     }
 
@@ -92,7 +104,11 @@ def safety_status(context: Context) -> dict[str, Any]:
         "world_partition": {"enabled": facts.partitioned, "initialized": None, "world": facts.level},
         "blueprints_compiling": None,
         "compiling_blueprints": None,
-        "knowledge": {"available": False},
+        "knowledge": None,  # the server has the index, and fills this in
+        "conditions": {
+            **{condition.name: not condition.fault(facts) for condition in _CONDITIONS},
+            "level_partitioned": facts.partitioned,
+        },
         "verdict": "unsafe" if issues else "safe",
         "issues": issues,
         "seconds_since_checked": round(time.monotonic() - facts.seen_at, 2),
