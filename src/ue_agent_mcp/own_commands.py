@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable
 
+from ue_agent_mcp import command_search
 from ue_agent_mcp.catalog import Catalog, Command
 from ue_agent_mcp.editor.selection import ProjectSelection, running_bridges
-from ue_agent_mcp.envelope import MAX_REPLY_CHARACTERS, Json, Refusal, near_matches, quote
+from ue_agent_mcp.envelope import MAX_REPLY_CHARACTERS, Json, Refusal, quote
 from ue_agent_mcp.own_records import DEFAULT_PAGE, OWN_RECORDS
 
-_FILLER_WORDS = frozenset({"a", "an", "and", "by", "for", "how", "i", "in", "it", "of", "on", "or", "the", "to"})
 _PAGE_CHARACTERS = MAX_REPLY_CHARACTERS - 2000
 
 
@@ -20,7 +20,7 @@ def find_commands(catalog: Catalog, query: str = "", limit: int = DEFAULT_PAGE, 
             f"find_commands: {quote(cursor)} is not a cursor.",
             "Pass the next_cursor of the previous page, or none for the first.",
         )
-    found = _ranked(catalog, query) if query.strip() else list(catalog)
+    found = command_search.ranked(catalog, query) if query.strip() else list(catalog)
     start = int(cursor or 0)
     page = [_entry(command) for command in found[start : start + limit]]
     if len(json.dumps(page)) > _PAGE_CHARACTERS:
@@ -94,25 +94,3 @@ def _entry(command: Command) -> Json:
         "mutating": command.mutating,
         "listed": command.listed,
     }
-
-
-def _ranked(catalog: Catalog, query: str) -> list[Command]:
-    exact, words = catalog.get(query), _words(query)
-    scores = {command: _score(command, words) + 100 * (command is exact) for command in catalog}
-    found = sorted(filter(scores.get, scores), key=lambda command: (-scores[command], len(command.name)))
-    return found or [catalog.require(name) for name in near_matches(query, (command.name for command in catalog))]
-
-
-def _score(command: Command, words: set[str]) -> int:
-    arguments = " ".join(command.input_schema.get("properties", ()))
-    fields = ((4, command.name), (3, command.summary), (1, f"{command.domain} {command.description} {arguments}"))
-    hits = [(weight, words & _words(text)) for weight, text in fields]
-    # Meeting one more of the query's words counts for more than where a word is met.
-    covered = set().union(*(met for _, met in hits))
-    return 10 * len(covered) + sum(weight * len(met) for weight, met in hits)
-
-
-def _words(text: str) -> set[str]:
-    """Words without their endings, so that "moving actors" meets "move an actor"."""
-    words = set(re.findall(r"[a-z0-9]+", text.lower())) - _FILLER_WORDS
-    return {re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word) for word in words}

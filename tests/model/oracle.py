@@ -62,6 +62,9 @@ class TakeBack:
                 continue
             if self._known.is_revived(key, value) or (key[0] not in self._before.memory and self._leads_nowhere(key)):
                 continue
+            # A thing that a load took away comes back as it was when it was deleted, without later unsaved writes.
+            if key[0] in self._known.dropped_by_a_load - self._before.memory.keys() and key[1] != EXISTS:
+                continue
             assert self._may_go(writes), f"lost from memory: {key} {set(writes)} -> {value}"
             if self._may_replay and self._is_others_work(key, value):
                 continue

@@ -77,6 +77,7 @@ class Provenance:
         self.memory, self.disk = Layer(self._untouched), Layer(self._untouched)
         for key, value in self.memory.differences(start.memory).items():
             self.memory[key] = self.disk[key] = self._untouched[key] = frozenset([Write(value)])
+        self.dropped_by_a_load = set()
         self.homes = {}
         """The package in which each thing was last seen."""
         self.touched_by_person = set()
@@ -121,6 +122,7 @@ class Provenance:
     def loaded(self, now, packages=None):
         """Memory of those packages, or of all, is what the files hold."""
         changed = self.memory.differences(now.memory)
+        self.dropped_by_a_load |= {name for (name, slot), value in changed.items() if slot == EXISTS and not value}
         for key in {*self.memory, *changed}:
             thing = now.memory.get(key[0])
             if key in changed or packages is None or (thing.package if thing else self.homes.get(key[0])) in packages:

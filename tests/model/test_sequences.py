@@ -418,3 +418,50 @@ def test_two_saves_that_nobody_saw():
         play.person_saves("all")
         play.person_edits("set_roughness", "/Game/Props/MI_Crate", None, 13, True)
         play.finish()
+
+
+def test_a_copy_that_a_restart_drops():
+    with Play() as play:
+        play.agent("delete_actors", actors=["Lamp"])
+        play.person_saves("all")
+        play.person_edits("move", "Floor", None, 15, False)
+        play.rollback(0)
+        play.agent(
+            "batch",
+            commands=[
+                {"command": "delete_actors", "params": {"actors": ["Crate"]}},
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["Lamp"], "values": {"light_component.intensity": 17}},
+                },
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Floor"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/M_Unused"},
+                    },
+                },
+            ],
+        )
+        play.restart(False)
+        play.finish()
+
+
+def test_an_unsaved_partitioned_actor_and_a_closed_level():
+    with Play() as play:
+        play.agent("delete_actors", actors=["Floor"])
+        play.person_saves("level")
+        play.agent("open_level", level="/Game/Maps/Open")
+        play.person_spawns("P17x", 17)
+        play.agent("delete_actors", actors=["P17x"])
+        play.finish()
+
+
+def test_a_partitioned_actor_that_is_moved_deleted_and_saved():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("set_transform", actors=["NearRock"], location={"x": 50011, "y": 0, "z": 0})
+        play.agent("delete_actors", actors=["NearRock"])
+        play.person_edits("click", "Ground")
+        play.agent("save_level")
+        play.rollback(3)

@@ -63,8 +63,8 @@ def _summary(checkpoint: Checkpoint) -> dict[str, Any]:
 def create_checkpoint(
     context: Context, name: Annotated[str, Arg(minLength=1, maxLength=200)] = "Checkpoint"
 ) -> dict[str, Any]:
-    """Copies the open level and everything unsaved, and from now on each package that an agent changes. Saves nothing
-    to the project."""
+    """Takes a backup of the open level and everything unsaved, and from now on of each package that an agent changes.
+    Saves nothing to the project."""
     history = context.history
     if context.dry_run:
         return {"checkpoint": None, "name": name}

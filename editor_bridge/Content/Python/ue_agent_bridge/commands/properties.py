@@ -169,8 +169,9 @@ def set_properties(
     targets: Annotated[list[str] | None, Arg("Actor ids or labels, or asset paths.", minItems=1)] = None,
     where: Where | None = None,
 ) -> Plan:
-    """Sets properties on each of `targets`, or each actor selected by `where`. Colours are {r, g, b, a} or hex; assets
-    are paths. `static_mesh_component.override_materials[0]` assigns a material."""
+    """Sets properties (a light's brightness or shadows, visibility, physics) on each of `targets`, or each actor
+    selected by `where`. Colours are {r, g, b, a} or hex; assets are paths.
+    `static_mesh_component.override_materials[0]` assigns a material."""
     require_one_selector("targets", targets, where)
     limits.require_few_actors(sum("/" not in name for name in set(targets or ())), context.settings)
     things = _resolve_targets(targets) if targets is not None else actors_where(context, where or {})

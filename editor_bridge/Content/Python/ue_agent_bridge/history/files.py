@@ -22,13 +22,13 @@ class Files:
         unsettled = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
         self.maybe_theirs = unsettled | unsaved_actors
         """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
-        self._unsaved_actors = unsaved_actors
+        self.deleted_unsaved_actors = unsaved_actors
         # One question to source control for all the files, whose answers then hold for this frame.
         packages.unwritable(self.at_stake())
 
     def drop_settled(self) -> None:
         """After an undo or a load. An actor that is still deleted has no package to be dirty."""
-        still_deleted = self._unsaved_actors & _deleted_unsaved_actors(self._wanted)
+        still_deleted = self.deleted_unsaved_actors & _deleted_unsaved_actors(self._wanted)
         self.maybe_theirs = {p for p in self.maybe_theirs if p in still_deleted or not self._watcher.is_settled(p)}
 
     def can_leave(self) -> bool:

@@ -110,6 +110,8 @@ class Revert:
     def _route(self) -> Route:
         self._leave_locked(self._pending())
         route = plan_route(self._pending(), self._watcher.facts.level)
+        if self._files.deleted_unsaved_actors:
+            route.postpone_visits(self._pending(), self._watcher.facts.level)
         self._left |= route.left
         self._ignored.update(route.left)
         if route.visits and not all(map(self._watcher.baseline_of, self._files.unsaved_levels)):

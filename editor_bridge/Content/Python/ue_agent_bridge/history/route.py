@@ -29,6 +29,12 @@ class Route:
         reason = f"{here} stays open: going back to {self.final} would drop unsaved changes that may be the person's."
         return {r: Left(Outcome.UNRESOLVED, "" if index else reason) for index, r in enumerate(self.openings)}
 
+    def postpone_visits(self, pending: Sequence[Record], here: str) -> None:
+        """For when this revert itself brings back unsaved work, which no save beforehand could secure."""
+        reason = f"Opening its level would drop an unsaved actor that has come back in {here}. Save, then try again."
+        self.left |= {r: Left(Outcome.UNRESOLVED, reason, {}, True) for r in pending if r.change.level in self.visits}
+        self.visits = []
+
     def unsaved_refusal(self, dirty: Collection[str]) -> Refusal:
         unsaved = sorted(set(map(assets.owner_of, dirty)))
         return Refusal(

@@ -85,7 +85,7 @@ def set_input_mappings(
     remove: Annotated[list[Binding] | None, Arg(maxItems=1000)] = None,
 ) -> Plan:
     """Binds or unbinds keyboard, mouse and gamepad keys to actions in an input mapping context, with modifiers (Negate,
-    SwizzleAxis, DeadZone) and triggers (Pressed, Hold, Tap). The context's other bindings stay."""
+    SwizzleAxis, DeadZone) and triggers (Pressed, Hold, Tap). Such as the space bar to jump. Other bindings stay."""
     if not (mappings or remove):
         raise Refusal("invalid_arguments", "Neither `mappings` nor `remove` says what to change.", "Give one or both.")
     asset = assets.resolve(asset_path, unreal.InputMappingContext)
