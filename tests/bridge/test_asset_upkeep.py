@@ -225,3 +225,13 @@ def test_a_name_is_found_as_the_engine_stores_it(bench, path, encoding):
     found = references._only_paths(table)
     assert references._name_pattern(path).search(found)
     assert not references._name_pattern("/Game/A/Roc").search(found)
+
+
+def test_a_new_asset_goes_back_although_an_earlier_file_at_its_path_went_unobserved(bench):
+    create = {"asset_path": LABEL, "class": "PrimaryAssetLabel"}
+    bench.ok("create_data_asset", **create)
+    bench.ok("save_assets", assets=[LABEL])
+    bench.person.run(f"assert assets.delete_asset({LABEL!r})")
+    bench.ok("create_data_asset", **create)
+    assert bench.ok("undo")["verdict"] == "pass"
+    assert LABEL not in bench.now.assets

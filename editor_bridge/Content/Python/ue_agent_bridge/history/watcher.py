@@ -253,7 +253,8 @@ class Watcher:
 
     def is_replaced(self, package: str) -> bool:
         """Whether its file may have changed from outside the editor, as in a source control sync."""
-        return package in self.tracked and not self.tracked[package].synced
+        tracked = self.tracked.get(package)
+        return tracked is not None and not tracked.synced and tracked.file.exists()
 
     def is_as_last_saved(self, package: str) -> bool:
         """Whether its file is from the last save that was seen, in any run of the editor."""
