@@ -51,7 +51,7 @@ class Catalog:
     """Commands by name. `hash` is that of the bridge declarations from which it was generated."""
 
     def __init__(self, commands: Iterable[Command], hash: str) -> None:
-        self._commands = {command.name: command for command in commands}
+        self._commands = {_canonical(command.name): command for command in commands}
         self.hash = hash
 
     @classmethod

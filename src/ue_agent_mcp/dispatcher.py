@@ -14,6 +14,7 @@ from ue_agent_mcp.envelope import Envelope, Json, Refusal, success, with_warning
 from ue_agent_mcp.launching import launcher, packaging
 from ue_agent_mcp.launching.job_files import ProcessJob
 from ue_agent_mcp.launching.jobs import CLOSE, LAUNCH, PACKAGE, ProcessJobs
+from ue_agent_mcp.toolsets import Toolsets
 
 DEFAULT_AGENT = "cli"
 
@@ -38,7 +39,7 @@ class Dispatcher:
         call = None
         try:
             limits_in_force.set(SizeLimits.of(self.editor.selection.folder))
-            call = await self._prepare(name, arguments)
+            call = await self._prepare(name, arguments, agent)
             if approval and "confirm_token" in call.command.input_schema.get("properties", ()):
                 call.params.update(approval)
             answer, wrapper = partial(self._answer, call, agent), handlers.find_wrapper(call.command.name)
@@ -61,13 +62,24 @@ class Dispatcher:
         """The built-in commands, and a studio's own if its editor is running."""
         return built_in_catalog().extended(await self.editor.commands())
 
-    async def _prepare(self, name: str, arguments: Any) -> Call:
+    async def _prepare(self, name: str, arguments: Any, agent: str) -> Call:
         try:
             return prepare(built_in_catalog(), name, arguments)
         except Refusal as refusal:
             if refusal.code != "unknown_command":
                 raise
-        return prepare(await self.full_catalog(), name, arguments)
+        catalog = await self.full_catalog()
+        try:
+            return prepare(catalog, name, arguments)
+        except Refusal as refusal:
+            toolsets = Toolsets(self.editor, self._caller(agent))
+            if refusal.code != "unknown_command" or not (as_tool := await toolsets.rewritten(name, arguments)):
+                raise
+        return prepare(catalog, *as_tool)
+
+    def _caller(self, agent: str) -> Json:
+        caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
+        return caller | (controls.PERSON if self.person else {})
 
     def _caller(self, agent: str) -> Json:
         caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
@@ -83,9 +95,9 @@ class Dispatcher:
         caller = self._caller(agent)
         match call.command.name:
             case "find_commands":
-                return await self._find_commands(call)
+                return await self._find_commands(call, caller)
             case "describe_command":
-                return success(own_commands.describe_command(await self.full_catalog(), **call.params))
+                return await self._describe_command(call.params["command"], caller)
             case "select_project":
                 return success(own_commands.select_project(self.editor.selection, **call.params))
             case "launch_editor":
@@ -121,11 +133,17 @@ class Dispatcher:
                 raise _still_starting(launch) from None
             raise
 
-    async def _find_commands(self, call: Call) -> Envelope:
+    async def _find_commands(self, call: Call, caller: Json) -> Envelope:
         in_editor = await self.editor.commands()
-        found = success(own_commands.find_commands(built_in_catalog().extended(in_editor), **call.params))
+        tools, notes = await Toolsets(self.editor, caller).search(call.params.get("query", ""))
+        found = success(own_commands.find_commands(built_in_catalog().extended([*in_editor, *tools]), **call.params))
         clashes = own_commands.name_clashes(command.name for command in in_editor if command.domain == "studio")
-        return reduce(with_warning, clashes, found)
+        return reduce(with_warning, [*clashes, *notes], found)
+
+    async def _describe_command(self, name: str, caller: Json) -> Envelope:
+        catalog = await self.full_catalog()
+        tool = None if catalog.get(name) else await Toolsets(self.editor, caller).look_up(name)
+        return success(tool.public_record() if tool else own_commands.describe_command(catalog, name))
 
     async def _ask_the_editor(self, call: Call, caller: Json) -> Envelope:
         """The bridge's answer, except where a job has to outlast the bridge."""

@@ -12,6 +12,7 @@ class Addition(NamedTuple):
 
 
 _TICKER = "5.7 release notes; Epic's 5.8 toolset registry pumps from it"
+_TOOLSETS = "The ToolsetRegistry plugin, as public scripts call it and a live probe of 5.8.0 lists its tools"
 _ENUM_ENTRY = "PyWrapperEnum.cpp gives every enum entry a name and a value; the stub generator leaves them out"
 _SLOTS = "The stub derives its containers from the mutable ABCs, but leaves out the methods that are C type slots"
 _KEY_MAPPINGS = "5.7 deprecates InputMappingContext.mappings for it; public editor scripts read and set it"
@@ -39,6 +40,8 @@ BEYOND_STUB = {
     "InputMappingContext.default_key_mappings": Addition("5.7", _KEY_MAPPINGS),
     "BlueprintEditorLibrary.compile_blueprint": Addition("5.6", "5.8 BlueprintEditorLibrary.h: it returns a bool"),
     "BlueprintGraphEditor": Addition("5.8", "5.8 BlueprintGraphEditor.h", "BlueprintGraphEditor: Any"),
+    "ToolsetRegistry": Addition("5.8", _TOOLSETS, "ToolsetRegistry: Any"),
+    "ToolCallAsyncResultString": Addition("5.8", _TOOLSETS),
     "BlueprintGraphPin": Addition("5.8", "5.8 BlueprintGraphPin.h"),
     **{
         f"BlueprintEditorLibrary.{function}": Addition("5.8", "5.8 BlueprintEditorLibrary.h", f"{function}: Any")

@@ -70,14 +70,21 @@ def components_of(blueprint: unreal.Blueprint) -> dict[str, Component]:
             above = library.get_data(library.get_parent_handle(data))
             is_below = isinstance(library.get_associated_object(above), unreal.ActorComponent)
             is_inherited = template.get_outermost() != blueprint.get_outermost()
-            found[str(library.get_variable_name(data))] = Component(
+            found[_name_of(data)] = Component(
                 template,
                 handle,
-                str(library.get_variable_name(above)) if is_below else "",
+                _name_of(above) if is_below else "",
                 is_inherited,
                 library.can_delete(data) and not is_inherited,
             )
     return found
+
+
+def _name_of(data: unreal.SubobjectData) -> str:
+    """A native component need not have a variable."""
+    library = unreal.SubobjectDataBlueprintFunctionLibrary
+    name = str(library.get_variable_name(data))
+    return library.get_associated_object(data).get_name() if name == "None" else name
 
 
 def graph_names(blueprint: unreal.Blueprint) -> list[str]:

@@ -99,7 +99,8 @@ def visible_values(blueprint: unreal.Blueprint) -> Iterator[tuple[str, Any]]:
         return
     for name, holder in holders_of(blueprint).items():
         yield from ((DEFAULT.slot(f"{name}|{slot}"), value) for slot, value in slots.properties(holder).items())
-    for name in blueprints.variable_names(blueprint, inherited=True) or ():
+    yield "@variables", (names := blueprints.variable_names(blueprint, inherited=True))
+    for name in names or ():
         slot = variables.VALUE.slot(name.lower())
         yield DEFAULT.slot(f"|{slot}"), slots.read(blueprints.defaults_of(blueprint), slot)
     yield "@parent", blueprints.parent_of(blueprint)

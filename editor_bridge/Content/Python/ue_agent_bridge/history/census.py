@@ -11,6 +11,7 @@ from ..changes import AddAsset, Change, EditPackage, RemoveActor, SetUnrecorded,
 from ..changes.change import Subject, asset_subject, subject_of
 from ..engine import actors, assets, editor, identity, packages, parts, plain, portraits, slots
 from ..errors import Refusal
+from ..storage.checkpoints import PackageCopy
 from ..storage.store import Store
 from .checkpoints import copy_of
 from .watcher import Watcher
@@ -19,7 +20,7 @@ from .watcher import Watcher
 MOST_ACTORS = 1000
 MOST_ASSETS = 200
 _ASSET_PATH = re.compile(r"/Game(?:/[\w+\-]+)+")
-_MAY_DELETE = re.compile(r"destroy|delete|convert|merge|join|replace|console", re.IGNORECASE)
+_MAY_DELETE = re.compile(r"destroy|delete|remove|convert|merge|join|replace|console", re.IGNORECASE)
 
 
 class Census:
@@ -37,6 +38,9 @@ class Census:
         for path in [path for path in likely if path in self._assets][:MOST_ASSETS]:
             if asset := assets.load(path):
                 self._subjects[path], self._values[path] = asset_subject(path), self._read(asset)
+        self._portraits = {path: portraits.of(asset) for path in self.named_assets if (asset := assets.load(path))}
+        self.copies_before: dict[str, PackageCopy] = {}
+        """From the checkpoint. They take back a further edit of a named asset that was unsaved already."""
         self.is_beyond_repair = False
         self._copies: dict[str, RemoveActor] = {}
         self.blind_spots: list[str] = []
@@ -128,13 +132,17 @@ class Census:
         # An asset that has only moved must not be taken for the script's own, and removed.
         made = {path: asset for path in ([] if gone else new) if (asset := assets.load(path))}
         changes: list[Change] = [AddAsset(**asset_subject(path)).claiming(asset) for path, asset in made.items()]
-        for path in sorted((packages.dirty_assets() & self._assets) - self._unsaved - explained):
-            if asset := assets.load(path):
-                before = copy_of(path, self._watcher.journal, self._store)
+        unwatched = self._unsaved - self._portraits.keys()
+        for path in sorted((packages.dirty_assets() & self._assets) - unwatched - explained):
+            portrait = portraits.of(asset) if (asset := assets.load(path)) else ""
+            earlier = self._portraits.get(path, portrait)
+            if portrait and (path not in self._unsaved or portrait != earlier):
+                before = self.copies_before.get(path) or copy_of(path, self._watcher.journal, self._store)
                 edit = EditPackage(
                     **asset_subject(path), operation="script", summary="Changed by a script", before=before
                 )
-                changes.append(replace(edit, path_then=path, portrait=portraits.of(asset)))
+                shift = portraits.shifted(portrait, -int(earlier, 16))
+                changes.append(replace(edit, path_then=path, portrait=earlier, shift=shift))
         return changes
 
 
