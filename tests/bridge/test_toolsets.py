@@ -33,7 +33,7 @@ def test_a_tool_is_found_described_run_and_taken_back(bench):
     reply = bench.ok("run_command", **RENAME)
     assert "Chest" in bench.now.labels()
     assert (reply["reversible"], bench.dump()["undo"]) == ("by_value", ["Agent: run_toolset_tool"])
-    assert reply["checkpoint"] in [found["id"] for found in bench.ok("list_checkpoints")["checkpoints"]]
+    assert reply["checkpoint"] in [found["checkpoint"] for found in bench.ok("list_checkpoints")["checkpoints"]]
     bench.ok("undo")
     assert bench.state == before["state"]
 

@@ -87,7 +87,7 @@ def add_widgets(
     for wanted in widgets:
         kind = classes.resolve(wanted["class"], unreal.Widget)
         _require_no_ring(blueprint, kind)
-        sample = blueprint_edits.sample_of(kind)
+        sample = classes.sample_of(kind)
         name = shared.claim_name(wanted["name"], taken, lambda name: _is_taken(blueprint, name))
         if parent := _panel(wanted.get("parent"), known, parents):
             parents[name] = parent

@@ -6,7 +6,8 @@ from typing import Any
 import unreal
 
 from ..errors import Refusal, engine_error
-from . import assets, blueprints, classes, graphs, plain, reflection, spelling, templates, variables
+from . import assets, blueprints, classes, graphs, plain, spelling, templates, variables
+from .components import subsystem
 from .operations import operation
 
 # By the names that people use: the engine's name for the pin, and the type of the value. Any other pin name, `float`
@@ -49,18 +50,6 @@ def pin_type(name: str) -> tuple[unreal.EdGraphPinType, str]:
         allowed = ["bool", "byte", "int", "int64", "float", "name", "string", "text", *_STRUCTS.values()]
         raise Refusal("validation", f"{name[:200]!r} is not a type that a variable can have.", hint, allowed=allowed)
     return library.get_object_reference_type(kind), type(unreal.get_default_object(kind)).__name__
-
-
-def sample_of(kind: unreal.Class) -> unreal.Object:
-    """Making one is the only way to learn that a class is abstract, which the editor's own calls do not check."""
-    try:
-        sample: unreal.Object = unreal.new_object(kind)
-    except Exception as error:
-        if not reflection.is_unreadable(error):
-            raise
-        hint = "Name a class that is not abstract, such as PointLightComponent rather than LightComponent."
-        raise Refusal("validation", f"The editor cannot make a {kind.get_name()}.", hint) from None
-    return sample
 
 
 @operation
@@ -136,7 +125,7 @@ def _require_named(missing: Iterable[str]) -> None:
 
 
 def _own_handle(blueprint: unreal.Blueprint) -> unreal.SubobjectDataHandle:
-    return blueprints.subobjects().k2_gather_subobject_data_for_blueprint(blueprint)[0]
+    return subsystem().k2_gather_subobject_data_for_blueprint(blueprint)[0]
 
 
 def _remove(blueprint: unreal.Blueprint, remove: Mapping[str, Sequence[str]]) -> None:
@@ -146,7 +135,7 @@ def _remove(blueprint: unreal.Blueprint, remove: Mapping[str, Sequence[str]]) ->
         unreal.BlueprintEditorLibrary.remove_function_graph(blueprint, unreal.Name(name))
     for name in remove["components"]:
         if component := blueprints.components_of(blueprint).get(name):
-            blueprints.subobjects().delete_subobject(_own_handle(blueprint), component.handle, blueprint)
+            subsystem().delete_subobject(_own_handle(blueprint), component.handle, blueprint)
 
 
 def _add_component(blueprint: unreal.Blueprint, name: str, class_path: str, parent: str) -> None:
@@ -158,10 +147,10 @@ def _add_component(blueprint: unreal.Blueprint, name: str, class_path: str, pare
         new_class=classes.resolve(class_path, unreal.ActorComponent),
         blueprint_context=blueprint,
     )
-    handle, reason = blueprints.subobjects().add_new_subobject(params)
+    handle, reason = subsystem().add_new_subobject(params)
     if str(reason):
         raise Refusal("validation", f"The editor cannot add a {class_path}: {reason}.", "Choose another class.")
-    blueprints.subobjects().rename_subobject(handle, unreal.Text(name))
+    subsystem().rename_subobject(handle, unreal.Text(name))
     _require_named({name} - blueprints.components_of(blueprint).keys())
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import unreal
 
 from ..errors import Refusal, engine_error
-from . import assets, editor, identity, logs, packages
+from . import assets, components, editor, identity, logs, packages
 
 _COMPILER_LINE = re.compile(r"(?:\[AssetLog\] (.*?): )?\[Compiler\]\s*(.*)", re.DOTALL)
 _MOST_MESSAGES = 20
@@ -51,19 +51,12 @@ def parent_of(blueprint: unreal.Blueprint) -> str:
     return tag.rstrip("'").rpartition("'")[2]
 
 
-def subobjects() -> unreal.SubobjectDataSubsystem:
-    found = unreal.get_engine_subsystem(unreal.SubobjectDataSubsystem)
-    if found is None:
-        raise engine_error("The editor has no SubobjectDataSubsystem.")
-    return found
-
-
 def components_of(blueprint: unreal.Blueprint) -> dict[str, Component]:
     """By the name that the Components panel shows. It avoids get_object_for_blueprint, which makes overrides."""
     if not isinstance(defaults_of(blueprint), unreal.Actor):
         return {}
     library, found = unreal.SubobjectDataBlueprintFunctionLibrary, {}
-    for handle in subobjects().k2_gather_subobject_data_for_blueprint(blueprint):
+    for handle in components.subsystem().k2_gather_subobject_data_for_blueprint(blueprint):
         data = library.get_data(handle)
         template = library.get_associated_object(data)
         if isinstance(template, unreal.ActorComponent):

@@ -39,6 +39,18 @@ def resolve(name: str, base: type[unreal.Object]) -> unreal.Class:
     return found
 
 
+def sample_of(kind: unreal.Class) -> unreal.Object:
+    """Making one is the only way to learn that a class is abstract, which the editor's own calls do not check."""
+    try:
+        sample: unreal.Object = unreal.new_object(kind)
+    except Exception as error:
+        if not reflection.is_unreadable(error):
+            raise
+        hint = "Name a class that is not abstract, such as PointLightComponent rather than LightComponent."
+        raise Refusal("validation", f"The editor cannot make a {kind.get_name()}.", hint) from None
+    return sample
+
+
 def unknown(name: str, base: type[unreal.Object]) -> Refusal:
     candidates = (found.__name__ for found in reflection.native_classes().values() if issubclass(found, base))
     return Refusal(

@@ -15,7 +15,7 @@ from . import actors, classes, parts, plain, slots, splines
 _POINTS = "points"
 
 
-def _subsystem() -> unreal.SubobjectDataSubsystem:
+def subsystem() -> unreal.SubobjectDataSubsystem:
     found = unreal.get_engine_subsystem(unreal.SubobjectDataSubsystem)
     if found is None:
         raise engine_error("The editor has no SubobjectDataSubsystem.")
@@ -25,7 +25,7 @@ def _subsystem() -> unreal.SubobjectDataSubsystem:
 def _handles(actor: unreal.Actor) -> dict[str, unreal.SubobjectDataHandle]:
     """By the component's name. The actor's own is under the empty name."""
     library = unreal.SubobjectDataBlueprintFunctionLibrary
-    own, *others = _subsystem().k2_gather_subobject_data_for_instance(actor)
+    own, *others = subsystem().k2_gather_subobject_data_for_instance(actor)
     found = ((library.get_associated_object(library.get_data(handle)), handle) for handle in others)
     return {"": own} | {part.get_name(): handle for part, handle in found if part and part.get_outer() == actor}
 
@@ -109,7 +109,7 @@ def _remove(actor: unreal.Actor, part: unreal.ActorComponent) -> None:
     handles, name = _handles(actor), part.get_name()
     # A deleted component lingers for undo, and the engine would silently refuse its name to another.
     part.rename()
-    if not _subsystem().k2_delete_subobject_from_instance(handles[""], handles[name]):
+    if not subsystem().k2_delete_subobject_from_instance(handles[""], handles[name]):
         raise engine_error(f"The editor did not remove {name} of {actor.get_actor_label()}.")
 
 
@@ -121,10 +121,10 @@ def _add(actor: unreal.Actor, name: str, class_path: str, parent: str) -> None:
     params = unreal.AddNewSubobjectParams(
         parent_handle=handles.get(parent, handles[""]), new_class=classes.resolve(class_path, unreal.ActorComponent)
     )
-    handle, reason = _subsystem().add_new_subobject(params)
+    handle, reason = subsystem().add_new_subobject(params)
     if str(reason):
         raise Refusal("validation", f"The editor cannot add a {class_path}: {reason}.", "Choose another class.")
-    _subsystem().rename_subobject(handle, unreal.Text(name))
+    subsystem().rename_subobject(handle, unreal.Text(name))
     if name not in added_to(actor):
         raise Refusal("validation", f"The editor did not make a component named {name}.", "Try another name or class.")
 

@@ -43,6 +43,7 @@ def announce(project: Project, port: int, token: str, instance: str, log_file: P
     with suppress(OSError):
         durable.write_json(_listing(), common)
     private = {"port": port, "token": token, "instance": instance, "log": str(project.log_folder)}
+    private["engine"] = project.engine_version
     private["log_file"] = log_file and str(log_file)
     path = project.state_folder / "bridge.json"
     try:

@@ -123,14 +123,7 @@ def add_component(
 
 
 def _sample_of(kind: unreal.Class) -> unreal.Object:
-    """Making one is the only way to learn that a class is abstract, which the editor's own call does not check."""
-    try:
-        sample: unreal.Object = unreal.new_object(kind)
-    except Exception as error:
-        if not reflection.is_unreadable(error):
-            raise
-        hint = "Name a class that is not abstract, such as PointLightComponent rather than LightComponent."
-        raise Refusal("validation", f"The editor cannot make a {kind.get_name()}.", hint) from None
+    sample = classes.sample_of(kind)
     if type(sample).__name__ == "ChildActorComponent":
         hint = "Spawn the actor, and attach it with attach_actors."
         raise Refusal("unsupported", "Python cannot remove a ChildActorComponent again.", hint)

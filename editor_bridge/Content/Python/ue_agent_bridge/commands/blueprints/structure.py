@@ -179,7 +179,7 @@ class _Draft:
         spelled = wanted["class"]
         spelled += "Component" if classes.native(f"{spelled}Component") else ""
         kind = classes.resolve(spelled, unreal.ActorComponent)
-        sample, name = blueprint_edits.sample_of(kind), self._claim(wanted["name"])
+        sample, name = classes.sample_of(kind), self._claim(wanted["name"])
         parent = _among([wanted["parent"]], self._can_hold, "parent component")[0] if "parent" in wanted else ""
         if isinstance(sample, unreal.SceneComponent):
             self._can_hold.add(name)
