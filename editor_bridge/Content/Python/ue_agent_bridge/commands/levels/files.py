@@ -73,8 +73,8 @@ def create_level(
     copy_of: Annotated[Name | None, Arg("A level or template to duplicate. Omit for a blank one.")] = None,
     world_partition: Annotated[bool, Arg("For a blank level.")] = False,
 ) -> Plan:
-    """Makes a new level (map), blank or as a copy of another, which stays untouched. Saves it and opens it, which
-    clears the editor's undo history. Refused while the open level has unsaved changes."""
+    """Makes a blank level (map), or duplicates a level as a copy that leaves the original untouched. Saves it and
+    opens it, which clears the editor's undo history. Refused while the open level has unsaved changes."""
     if copy_of and world_partition:
         message = "A copy uses World Partition only if its source does."
         raise Refusal("invalid_arguments", message, "Leave `world_partition` or `copy_of` out.")
