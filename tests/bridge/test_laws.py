@@ -18,6 +18,7 @@ import pytest
 from bridge.support import FLIPPED, IN_PROCESS_COMMANDS, INJECTED, PROCESS_DOMAIN, Person, without_identities
 from ue_agent_mcp.arguments.calls import prepare
 from ue_agent_mcp.catalog import built_in_catalog
+from warm_bridge import WarmEditor
 
 FAULTS = os.environ.get("UE_AGENT_FAULTS") or "spread"
 FEW_CALLS = 40
@@ -54,7 +55,7 @@ def benches(benches, request, monkeypatch):
     versions = [need.removeprefix("engine_") for each in used for need in each.needs if need.startswith("engine_")]
 
     def start_new_enough(engine="5.6", **options):
-        return start(engine=max([engine, *versions]), **options)
+        return start(engine=max([engine, *versions]), editor_class=WarmEditor, **options)
 
     monkeypatch.setattr(benches, "start", start_new_enough)
     return benches

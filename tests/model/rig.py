@@ -11,8 +11,8 @@ from pathlib import Path
 
 from in_process import InProcess
 from model.snapshot import Snapshot
-from model.warm_bridge import WarmEditor
 from ue_agent_mcp.mock_editor.editor import Editor
+from warm_bridge import WarmEditor
 
 BRIDGE_VARIABLE = "UE_AGENT_MODEL_BRIDGE"
 """Names a copy of the plugin to test instead of the package's own."""

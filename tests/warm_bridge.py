@@ -1,4 +1,4 @@
-"""One import of the bridge that serves editor after editor, since importing it is a third of a sequence's time."""
+"""One import of the bridge that serves editor after editor, since importing it takes ten times as long as the start."""
 
 import copy
 import importlib
@@ -10,6 +10,11 @@ from ue_agent_mcp.mock_editor.editor import Editor
 PACKAGE = "ue_agent_bridge"
 
 
+def _has_state(value):
+    is_frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
+    return type(value).__module__.startswith(PACKAGE) and hasattr(value, "__dict__") and not is_frozen
+
+
 class WarmBridge:
     """Each start puts every module's variables back to what the import gave them, so a crash forgets all."""
 
@@ -19,17 +24,16 @@ class WarmBridge:
         listener = self._modules[f"{PACKAGE}.transport.listener"]
         listener.catalog_document = cache(listener.catalog_document)
         self._variables = [(vars(module), dict(vars(module))) for module in self._modules.values()]
-        self._containers = [
-            (value, copy.copy(value))
-            for _, variables in self._variables
-            for name, value in variables.items()
-            if isinstance(value, dict | list | set) and not name.startswith("__")
-        ]
+        values = [value for _, variables in self._variables for name, value in variables.items() if name[:2] != "__"]
+        self._containers = [(value, copy.copy(value)) for value in values if isinstance(value, dict | list | set)]
+        self._objects = [(value, copy.deepcopy(vars(value))) for value in values if _has_state(value)]
 
     def reset_for(self, editor):
         sys.modules.update(self._modules)
         for variables, imported in self._variables:
             variables.update(imported | ({"unreal": editor.unreal} if "unreal" in imported else {}))
+        for holder, imported in self._objects:
+            holder.__dict__ = copy.deepcopy(imported)
         for container, imported in self._containers:
             container.clear()
             (container.extend if isinstance(container, list) else container.update)(imported)
