@@ -15,6 +15,9 @@ class PathGlob:
             raise ValueError("a path with backslashes needs single quotes")
         self.text = text.strip()
         path = spelling.package_path(re.sub(r"\.\*$", "", self.text)).strip("/")
+        # No asset's path has these, so the pattern would lock nothing.
+        if sign := re.search(r"[\s,|:!]|;/", path):
+            raise ValueError(f"no asset's path has {sign[0][0]!r}: give each pattern in its own quotes, from /Game on")
         self._names = path.casefold().split("/")
         # A path with no root may begin at any depth.
         if not self.text.startswith(("/", "\\")):

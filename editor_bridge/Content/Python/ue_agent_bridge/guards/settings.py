@@ -116,6 +116,8 @@ class SettingsFile:
             key = spelled.lower().replace("-", "_")
             if isinstance(value, dict):
                 raise self._unusable(f"it has the section [{spelled}], but settings belong at the top")
+            if key.startswith("lock") and key != "locked":
+                raise self._unusable(f"it sets {spelled!r}, which locks nothing: the setting is named locked")
             if key not in _CHECKS:
                 known = ", ".join(near_matches(key, _CHECKS))
                 values["warnings"].append(
