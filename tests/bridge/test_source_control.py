@@ -422,3 +422,12 @@ def test_a_rollback_of_saved_actor_files_leaves_each_one_open_or_gone(bench):
     assert (bench.disk.labels(), data["saved_on_disk"]) == (labels, [])
     assert data["still_open"] == sorted(opened(bench))
     assert fill not in opened(bench)
+
+
+def test_nothing_is_baked_or_generated_into_a_level_that_someone_else_holds(benches):
+    bench = benches.start()
+    bench.ok("spawn_actor", source="PCGVolume", label="Yard")
+    bench.ok("save_level")
+    bench.editor.source_control(enabled=True, held={DEMO: "artist"})
+    assert bench.refused_cleanly("build_lighting")["held_by"] == "artist"
+    assert bench.refused_cleanly("generate_pcg", actors=["Yard"], clean_up=True)["held_by"] == "artist"

@@ -9,7 +9,7 @@ import unreal
 
 from ...changes import AddAsset, planning
 from ...engine import actors as level_actors
-from ...engine import assets, editor, identity, pcg
+from ...engine import assets, editor, identity, packages, pcg
 from ...errors import Refusal, engine_error, near_matches
 from ...guards.preconditions import ASSETS_SCANNED, NO_PLAY, plugin
 from ..arguments import ActorNames, Cursor, Limit, Name, Where, chosen_actors, page
@@ -131,7 +131,10 @@ def generate_pcg(
 ) -> Generator[None, None, dict[str, Any]]:
     """Runs the procedural (PCG) graphs of actors anew, and waits: use start_job for a large one. What they generate is
     derived data, which undo does not take back, but which goes with its actor."""
-    ids = [_runnable(context, actor, clean_up) for actor in chosen_actors(context, actors, where)]
+    chosen = chosen_actors(context, actors, where)
+    ids = [_runnable(context, actor, clean_up) for actor in chosen]
+    packages.require_writable(*{actor.get_package().get_name() for actor in chosen})
+    del chosen  # no actor is held between frames
     if context.dry_run:
         return {"matched": len(ids), "seconds": None}
     started = time.monotonic()

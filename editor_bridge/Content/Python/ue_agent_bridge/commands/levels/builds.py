@@ -18,6 +18,8 @@ from ..declare import Effect, Example, command
 def build_navigation(context: Context) -> Generator[None, None, dict[str, Any]]:
     """Rebuilds the level's navigation mesh, which can hold the editor for minutes: run it with start_job. The mesh is
     derived data, so undo leaves it as built."""
+    if lock := context.locks.on_path(editor.open_level_path()):
+        raise lock.refusal()
     volumes = sum(isinstance(actor, unreal.NavMeshBoundsVolume) for actor in identity.all_actors())
     if not volumes:
         context.warnings.append("The level has no loaded NavMeshBoundsVolume, so there is nowhere to build.")
@@ -46,6 +48,7 @@ def build_lighting(
         )
     if lock := context.locks.on_path(editor.open_level_path()):
         raise lock.refusal()
+    packages.require_writable(editor.open_level_path())
     if context.dry_run:
         return {"seconds": None, "unsaved": []}
     started, unsaved = time.monotonic(), packages.dirty()
