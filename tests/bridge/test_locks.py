@@ -104,7 +104,9 @@ def test_a_path_does_not_lock_its_neighbours(bench, written):
     assert bench.state != before
 
 
-@pytest.mark.parametrize("written", ["5", "[5]", r'["Content\final\textures"]'])
+@pytest.mark.parametrize(
+    "written", ["5", "[5]", r'["Content\final\textures"]', '"/Game/Maps, /Game/Props"', '["/Game/{Maps,Props}/**"]']
+)
 def test_a_lock_that_cannot_be_understood_refuses_edits(bench, written):
     bench.configure(f"locked = {written}")
     error = bench.refused_cleanly("delete_actors", actors=["Crate"])
@@ -197,3 +199,50 @@ def test_an_editor_that_cannot_be_asked_still_honours_the_tag_and_says_so(bench)
     refused_for(bench, "Crate", "delete_actors", actors=["Crate"])
     reply = bench.call("delete_actors", actors=["Lamp"])
     assert reply["ok"] and any("Lock Actor Movement" in warning for warning in reply["warnings"])
+
+
+def test_a_misspelled_setting_does_not_leave_things_unlocked(bench):
+    bench.configure('locks = ["/Game/**"]')
+    assert "'locks'" in bench.refused_cleanly("delete_actors", actors=["Crate"])["message"]
+
+
+def test_broken_settings_stop_all_that_a_lock_would_but_not_an_undo(bench):
+    bench.ok("spawn_actor", source="PCGVolume", label="Yard")
+    before = bench.state
+    bench.lift("Crate", 9)
+    bench.configure('locked = ["/Game/**"')
+    bench.ok("undo")
+    assert bench.state == before
+    assert "cannot be used" in bench.call("list_locks")["warnings"][0]
+    for command, params in {"redo": {}, "build_lighting": {}, "generate_pcg": {"actors": ["Yard"]}}.items():
+        assert "UEAgent.toml cannot be used" in bench.refused_cleanly(command, **params)["message"]
+
+
+def test_nothing_is_built_into_a_locked_level(bench):
+    bench.configure(f'locked = ["{DEMO}"]')
+    refused_for(bench, DEMO, "build_navigation")
+    refused_for(bench, DEMO, "build_lighting")
+
+
+def test_an_agent_cannot_undo_anothers_lock(bench):
+    before = bench.state
+    step = bench.ok("lock_actors", actors=["Crate"], agent="keeper")["step"]
+    refused_for(bench, "Crate", "undo")
+    refused_for(bench, "Crate", "revert_step", step=step)
+    bench.ok("undo", agent="keeper")
+    assert bench.state == before
+
+
+@pytest.mark.parametrize("name", ["Crate", DEMO])
+def test_only_the_person_puts_a_lock_at_stake_in_the_console_or_by_closing(bench, name):
+    tag(bench, "Crate", "AgentLocked" if name == "Crate" else "Other")
+    paths = f"locked = {[DEMO] if name == DEMO else []}"
+    calls = {"run_console_command": {"command": "MAP REBUILD"}, "close_editor": {"discard_unsaved": True}}
+    for approval, code in (("agent", "locked"), ("person", "confirmation_required")):
+        bench.configure(paths, f'approval = "{approval}"')
+        for command, params in calls.items():
+            error = bench.collect(bench.send(command, params))["error"]
+            assert error["code"] == code and name in error["message"] and "locked" in error["message"].lower()
+    bench.configure(paths, 'approval = "agent"')
+    token = bench.refused("run_console_command", command="t.MaxFPS 30")["confirm_token"]
+    assert bench.ok("run_console_command", command="t.MaxFPS 30", confirm_token=token)["after"] == "30"

@@ -1,7 +1,6 @@
 """Checkpoints: copies of whole packages, the person's work included, that the project can be put back to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 
 from ..changes import RemoveAsset
@@ -142,9 +141,7 @@ def restore(
 def _locked_actors(context: Context, restored: Sequence[str]) -> list[str]:
     """A copy cannot be read without loading it, so only the person can say that these may go back with their level."""
     locks = list(context.locks.on_loaded_actors().values()) if context.history.watcher.facts.level in restored else []
-    if locks and context.settings.approval != "person" and not context.caller.person:
-        raise replace(locks[0], through="would go back with its level").refusal()
-    return [lock.name for lock in locks]
+    return context.overriding(locks, "would go back with its level")
 
 
 @command(Effect.PERMANENT, Example({"checkpoint": "Blockout"}, setup=_TAKE_THEN_EDIT), destructive=True)

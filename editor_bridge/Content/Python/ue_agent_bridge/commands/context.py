@@ -1,15 +1,16 @@
 """What a command is handed."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
 
 from ..engine.editor import Project
+from ..errors import Refusal
 from ..guards.approvals import Question
 from ..guards.conflicts import Key
 from ..guards.controls import Controls
-from ..guards.locks import Locks
+from ..guards.locks import Lock, Locks
 from ..guards.preconditions import Facts
 from ..guards.settings import Settings, SettingsFile
 from ..history.history import History
@@ -81,7 +82,22 @@ class Context:
 
     @cached_property
     def locks(self) -> Locks:
-        return Locks(self.runtime.settings.last_understood().locked, self.warnings)
+        return Locks(self.settings.locked, self.warnings)
+
+    @cached_property
+    def last_known_locks(self) -> Locks:
+        """For reads and for taking work back, which go on while the settings are broken."""
+        try:
+            return self.locks
+        except Refusal as refusal:
+            self.warnings.append(f"{refusal.message} The locked paths are those last understood.")
+            return Locks(self.runtime.settings.last_understood().locked, self.warnings)
+
+    def overriding(self, locks: Sequence[Lock], how: str) -> list[str]:
+        """Only the person can say that locked things may be put at stake. Gives the names for their request."""
+        if locks and self.settings.approval != "person" and not self.caller.person:
+            raise replace(locks[0], through=how).refusal()
+        return [lock.name for lock in locks]
 
     def confirm(self, loss: str, changes: Any, token: str | None, *, for_session: bool = False) -> None:
         """Refuses a permanent operation unless the token allows exactly these changes. A dry run only warns.

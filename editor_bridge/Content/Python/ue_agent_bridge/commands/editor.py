@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ..engine import assets, shutdown
 from ..errors import Refusal
 from ..guards.preconditions import NO_PLAY
-from .arguments import ConfirmToken
+from .arguments import ConfirmToken, in_words
 from .context import Context
 from .declare import Effect, Example, command
 from .schema import Arg
@@ -34,6 +34,11 @@ def close_editor(
                 loss,
                 "They may be the person's. Save them with save_pending_edits, or pass discard_unsaved.",
             )
+        locks = list(filter(None, map(context.locks.on_path, unsaved)))
+        if context.history.watcher.facts.level in unsaved:
+            locks += context.locks.on_loaded_actors().values()
+        if locked := context.overriding(locks, "closing would drop any unsaved change to it"):
+            loss += f" That includes any to what is locked: {in_words(locked)}."
         records = context.history.journal.unsaved
         steps = sorted({record.step.number for package in dirty for record in records.get(package, ())})
         context.confirm(loss, [dirty, steps], confirm_token)

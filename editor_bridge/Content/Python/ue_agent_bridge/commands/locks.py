@@ -55,7 +55,6 @@ def unlock_actors(
 @command(Effect.READ, Example(setup=[_LOCK_CRATE]), needs=[NO_PLAY])
 def list_locks(context: Context, limit: Limit = 100, cursor: Cursor | None = None) -> dict[str, Any]:
     """Lists what no agent may change: the locked paths, and the open level's locked actors."""
-    rows = [
-        {"id": actor, "label": lock.name, "by": lock.by} for actor, lock in context.locks.on_loaded_actors().items()
-    ]
-    return {"paths": [glob.text for glob in context.locks.globs], **page("actors", rows, dict, limit, cursor)}
+    locks = context.last_known_locks
+    rows = [{"id": actor, "label": lock.name, "by": lock.by} for actor, lock in locks.on_loaded_actors().items()]
+    return {"paths": [glob.text for glob in locks.globs], **page("actors", rows, dict, limit, cursor)}

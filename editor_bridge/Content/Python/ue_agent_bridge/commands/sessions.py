@@ -68,13 +68,11 @@ def rollback_agent_session(
     """Takes back all of the session's work, saved or not, keeps the person's, and ends the session. Tell the person
     of anything in `kept_user_edits`, `unresolved` or `saved_on_disk`."""
     history = context.whole_history()
-    chosen, first_step = history.session(session), history.journal.next_step
+    chosen, first_step, locks = history.session(session), history.journal.next_step, context.last_known_locks
     undos = history.earlier_work_undone_by(chosen)
     undone = [r for step in undos for r in step.took_back if chosen.id not in r.sessions and not r.live]
     wanted = ledger.records_of(history.journal, chosen)
-    revert = Revert(
-        history.watcher, history.store, context.locks, context.command, context.agent, wanted, include_user_edits
-    )
+    revert = Revert(history.watcher, history.store, locks, context.command, context.agent, wanted, include_user_edits)
     revert.confirm = None if skip_snapshots else asking(context, confirm_token)
     data = finish(context, revert)
     if restores := ledger.restores_by(history.journal, chosen):
@@ -86,9 +84,7 @@ def rollback_agent_session(
         history.end_session()
     if undone:
         # The session's own undos of earlier work are part of what it did.
-        again, _ = Replay(
-            history.watcher, history.store, context.locks, context.command, context.agent, undone, undos
-        ).run()
+        again, _ = Replay(history.watcher, history.store, locks, context.command, context.agent, undone, undos).run()
         data["unresolved"] += again["unresolved"] + again["kept_user_edits"]
         for listed in ("recreated", "restored_assets", "removed_assets", "resaved"):
             data[listed] += again[listed]

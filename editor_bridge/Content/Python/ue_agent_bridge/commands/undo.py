@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from ..changes import AddActor
 from ..errors import Refusal
+from ..guards.locks import Lock, sets_the_tag
 from ..guards.preconditions import NO_PLAY
-from ..history.records import PERSON_NAME, Step
+from ..history.records import PERSON_NAME, Record, Step
 from ..history.replay import Replay
 from ..history.report import listed_changes
 from ..history.revert import Revert
@@ -53,11 +54,22 @@ def asking(context: Context, token: str | None) -> Callable[[str, Any], None]:
     )
 
 
+def _require_no_others_lock(context: Context, records: list[Record]) -> None:
+    """Taking back the step that locked an actor would unlock it unasked."""
+    for record in () if context.caller.person else records:
+        change, setter = record.change, record.step.agent
+        if not (record.live and setter != context.agent and sets_the_tag(change)):
+            continue
+        if change.level != context.history.watcher.facts.level or change.holds():
+            raise Lock(change.label, "tag", f"taking back {setter}'s step would unlock it").refusal()
+
+
 def _take_back(context: Context, steps: list[Step], token: str | None) -> dict[str, Any]:
     history = context.history
     wanted = [record for step in steps for record in step.records if record.is_work]
-    revert = Revert(history.watcher, history.store, context.locks, context.command, context.agent, wanted)
+    revert = Revert(history.watcher, history.store, context.last_known_locks, context.command, context.agent, wanted)
     revert.confirm = asking(context, token)
+    _require_no_others_lock(context, wanted)
     revert.require_no_lock()
     return {**finish(context, revert), "steps": [step.number for step in steps]}
 

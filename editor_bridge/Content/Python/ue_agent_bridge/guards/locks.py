@@ -51,6 +51,12 @@ def is_the_tag(tag: object) -> bool:
     return str(tag).strip().casefold() == TAG.casefold()
 
 
+def sets_the_tag(change: Change) -> bool:
+    if not isinstance(change, SetValue) or change.slot != TAGS_SLOT:
+        return False
+    return any(map(is_the_tag, change.after)) and not any(map(is_the_tag, change.before))
+
+
 class Locks:
     def __init__(self, globs: Sequence[PathGlob], warnings: list[str]) -> None:
         self.globs = globs

@@ -9,9 +9,10 @@ import unreal
 from ...engine import editor, game, logs
 from ...errors import Refusal
 from ...guards import preconditions
+from ...guards.locks import Lock
 from ...history import checkpoints
 from ...log_text import shown
-from ..arguments import ConfirmToken, page
+from ..arguments import ConfirmToken, in_words, page
 from ..context import Context
 from ..declare import Effect, Example, command
 from ..schema import Arg
@@ -71,6 +72,8 @@ def run_console_command(
         preconditions.require([preconditions.PACKAGE_SNAPSHOT], history.watcher.facts)
     if not is_free:
         now = f" It is {before} now." if before else ""
+        if before is None and (locked := context.overriding(_locks(context), "a console command could change it")):
+            now = f"\n\nLocked now: {in_words(locked)}."
         context.confirm(
             f"This runs a console command, which no lock or rollback covers: {line}{now}", line, confirm_token
         )
@@ -90,6 +93,12 @@ def run_console_command(
     elif not lines:
         context.warnings.append("It logged nothing. The engine does not tell Python whether it knew the command.")
     return {"output": page("lines", lines, str, 1000, None)["lines"], "total": len(lines), **data}
+
+
+def _locks(context: Context) -> list[Lock]:
+    """Play hides the level's actors."""
+    actors = {} if editor.is_playing() else context.locks.on_loaded_actors()
+    return [*(Lock(glob.text, "settings") for glob in context.locks.globs), *actors.values()]
 
 
 def _folded(line: str) -> str:
