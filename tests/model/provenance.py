@@ -97,8 +97,8 @@ class Provenance:
 
     def agent_edited(self, now, session, step):
         for key, value in self.memory.differences(now.memory).items():
-            revived = self.disk[key] if self.is_revived(key, value) else None
-            self.memory[key] = revived or self._write(key, value, AGENT, session=session, step=step)
+            revived = self.disk[key] if self.is_revived(key, value) else frozenset()
+            self.memory[key] = revived | self._write(key, value, AGENT, session=session, step=step)
 
     def is_revived(self, key, value):
         """A file's reference that led nowhere leads to whatever comes to stand at that path."""

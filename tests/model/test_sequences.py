@@ -465,3 +465,52 @@ def test_a_partitioned_actor_that_is_moved_deleted_and_saved():
         play.person_edits("click", "Ground")
         play.agent("save_level")
         play.rollback(3)
+
+
+def test_a_value_set_again_after_a_rollback():
+    with Play() as play:
+        play.person_spawns("P13x", 13)
+        play.agent("duplicate_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Props/MI_15x")
+        play.agent(
+            "set_properties",
+            targets=["P13x"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_15x"},
+        )
+        play.person_spawns("P19x", 19)
+        play.agent("save_level")
+        play.person_edits("move", "P19x", None, 21, False)
+        play.rollback(1)
+        play.agent(
+            "set_properties",
+            targets=["P13x"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_15x"},
+        )
+        play.finish()
+
+
+def test_an_unrecorded_edit_on_one_actor():
+    with Play() as play:
+        play.agent("delete_actors", actors=["Crate"])
+        play.agent("set_properties", targets=["Lamp"], values={"light_component.attenuation_radius": 14})
+        play.person_edits("set_light", "Lamp", "intensity", 15, False)
+        play.agent("set_properties", targets=["Lamp"], values={"light_component.intensity": 16})
+        play.finish()
+
+
+def test_a_partitioned_actor_edited_and_deleted_at_once():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_Crate", values={"Roughness": 16})
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["NearLamp"], "values": {"light_component.intensity": 18}},
+                },
+                {"command": "delete_actors", "params": {"actors": ["NearLamp"]}},
+            ],
+        )
+        play.person_deletes_asset("/Game/Props/MI_Crate")
+        play.agent("save_level")
+        play.finish()
