@@ -76,8 +76,9 @@ def ranked(catalog: Catalog, query: str) -> list[Command]:
     def score(command: Command) -> float:
         weights = _weights(command)
         met = (max(share * weights.get(word, 0) * rarity.get(word, 0) for word, share in kin.items()) for kin in wanted)
-        # The listed tools are the general ones.
-        return math.inf if command is exact else sum(met) * (1.15 if command.listed else 1)
+        # The listed tools are the general ones, and Epic's cannot be previewed or always taken back.
+        standing = 1.15 if command.listed else 0.6 if command.domain == "toolsets" and "." in command.name else 1
+        return math.inf if command is exact else sum(met) * standing
 
     scores = {command: score(command) for command in commands}
     found = sorted(filter(scores.get, scores), key=lambda command: (-scores[command], len(command.name)))

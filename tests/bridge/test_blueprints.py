@@ -107,6 +107,19 @@ def test_a_default_spreads_and_goes_back_without_taking_the_persons_own_values(b
     assert bench.state == before
 
 
+def test_an_own_value_comes_back_on_disk_too_in_a_partitioned_level(bench):
+    bench.person.open("/Game/Maps/Open")
+    place_doors(bench, Narrow=45)
+    before = bench.state
+    bench.ok("begin_agent_session")
+    bench.ok("set_blueprint_defaults", asset_path=DOOR, values={"OpenAngle": 45})
+    bench.ok("set_properties", targets=["Narrow"], values={"tags": ["Exit"]})
+    bench.ok("save_pending_edits")
+    assert roll_back(bench)["verdict"] == "pass"
+    assert bench.state == before
+    assert bench.disk.actor("Narrow")["OpenAngle"] == 45
+
+
 def test_a_default_that_the_person_changed_since_is_kept(bench):
     bench.ok("begin_agent_session")
     bench.ok("set_blueprint_defaults", asset_path=DOOR, values={"OpenAngle": 45, "Panel.cast_shadow": False})
@@ -218,6 +231,34 @@ def test_a_native_property_is_not_reached_as_a_variable(bench):
     place_doors(bench, Front=90)
     assert bench.refused_cleanly("set_properties", targets=["Front"], values={"bLockLocation": True})["code"]
     assert bench.refused_cleanly("set_blueprint_defaults", asset_path=DOOR, values={"label": "X"})["code"]
+
+
+def test_a_placed_blueprint_follows_its_asset_through_a_move_and_a_rollback(bench):
+    before = bench.state
+    bench.ok("begin_agent_session")
+    bench.ok("spawn_actor", source=DOOR, label="Front")
+    bench.ok("create_blueprint", asset_path=TORCH, parent=DOOR)
+    bench.ok("save_pending_edits")
+    bench.ok("move_asset", asset_path=DOOR, destination=CHILD)
+    assert roll_back(bench)["verdict"] == "pass"
+    assert bench.state == before
+    assert bench.ok("get_blueprint", asset_path=DOOR)["parent"] == "/Script/Engine.Actor"
+
+
+def test_a_deleted_actor_comes_back_as_a_copy_of_its_moved_blueprint(bench):
+    place_doors(bench, Front=45)
+    step = bench.ok("delete_actors", actors=["Front"])["step"]
+    bench.ok("save_level")
+    bench.person.open("/Game/Maps/Demo")
+    bench.ok("move_asset", asset_path=DOOR, destination=CHILD)
+    bench.ok("revert_step", step=step)
+    assert bench.now.actor("Front")["generated_class"] == f"{CHILD}.BP_Gate_C"
+    assert angle(bench, "Front") == 45
+
+
+def test_a_journaled_class_is_renamed_with_its_blueprint(bench):
+    moved = bench.module("engine.plain").with_references([f"{DOOR}.BP_Door_C"], lambda _: CHILD)
+    assert moved == [f"{CHILD}.BP_Gate_C"]
 
 
 def test_graphs_need_5_8(bench):

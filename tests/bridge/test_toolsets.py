@@ -38,6 +38,11 @@ def test_a_tool_is_found_described_run_and_taken_back(bench):
     assert bench.state == before["state"]
 
 
+def test_a_built_in_command_ranks_above_the_tool_for_the_same_task(bench):
+    names = [found["name"] for found in bench.ok("find_commands", query="add a variable to a blueprint")["commands"]]
+    assert names.index("edit_blueprint") < names.index("editor_toolset.toolsets.blueprint.BlueprintTools.add_variable")
+
+
 def test_only_a_search_or_a_tools_name_reads_the_schemas_and_only_once(bench):
     calls = []
     bench.editor.watch_calls(calls.append)

@@ -82,8 +82,8 @@ class AddActor(Change):
         return RemoveActor(**self.subject, keeps_copy=False)
 
     def renamed(self, new_path: Callable[[str], str]) -> Self:
-        values = plain.with_references(self.values, new_path)
-        return replace(super().renamed(new_path), source=new_path(self.source), values=values)
+        source, values = plain.with_references([self.source, self.values], new_path)
+        return replace(super().renamed(new_path), source=source, values=values)
 
     def describe(self) -> dict[str, Any]:
         placement = {name: value for name, value in self.placement.items() if name != "label"}

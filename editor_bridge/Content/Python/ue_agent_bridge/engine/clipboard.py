@@ -46,6 +46,7 @@ def with_asset_paths(text: str, new_path: Callable[[str], str]) -> str:
     """Copied text that refers to assets where they are now."""
 
     def moved(match: re.Match[str]) -> str:
-        return match[0] if new_path(match[1]) == match[1] else assets.object_path(new_path(match[1]))
+        old, new = assets.object_path(match[1]), assets.object_path(new_path(match[1]))
+        return match[0] if new == old else new + "_C" * (match[0] == f"{old}_C")
 
     return re.sub(r"((?:/[\w+\-]+){2,})\.[\w+\-]+", moved, text)

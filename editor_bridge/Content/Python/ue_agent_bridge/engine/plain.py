@@ -137,6 +137,9 @@ def with_references(plain: Any, replace: Callable[[str], str | None]) -> Any:
     """A copy in which each reference leads to what `replace` gives for its owner, or to nothing."""
     if isinstance(plain, str) and (owner := owner_named(plain)):
         new_owner = replace(owner)
+        # A Blueprint's class is named after it.
+        if new_owner and plain == f"{owner}.{owner.rpartition('/')[2]}_C":
+            return f"{new_owner}.{new_owner.rpartition('/')[2]}_C"
         return new_owner and new_owner + plain[len(owner) :]
     if isinstance(plain, dict):
         return {key: item if key == EXACT else with_references(item, replace) for key, item in plain.items()}
