@@ -3,6 +3,7 @@
 import base64
 import itertools
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from ue_agent_mcp import __version__, elicitation, pictures, prompts, resources
 from ue_agent_mcp.catalog import Command, built_in_catalog, public_schema
 from ue_agent_mcp.dispatcher import DEFAULT_AGENT, Dispatcher
 from ue_agent_mcp.envelope import Envelope, render, with_warning
+from ue_agent_mcp.setup.problem import command_line
 
 INSTRUCTIONS = """\
 These tools edit an Unreal Editor in which a person may be working too. The routine:
@@ -65,7 +67,7 @@ def server_for(identify: Callable[[ServerRequestContext[Any]], tuple[Dispatcher,
         if isinstance(envelope, types.InputRequiredResult):
             return envelope
         envelope, images = await _with_images(envelope, dispatcher.editor.selection.folder)
-        text = render(envelope)
+        text = render(_with_program(envelope))
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text), *images],
             # The same as the text, also when that was cut. Beside it, some clients would not show an image.
@@ -113,6 +115,15 @@ async def serve_stdio(dispatcher: Dispatcher, agent: str | None = None) -> None:
     server = build_server(dispatcher, agent)
     async with stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
+
+
+def _with_program(envelope: Envelope) -> Envelope:
+    """Someone who runs the server by uvx or from the bundle has no such command on their PATH."""
+    error = envelope["error"]
+    if not error or "`ue-agent-mcp " not in error["hint"]:
+        return envelope
+    program = command_line(sys.executable, "-m", "ue_agent_mcp")
+    return {**envelope, "error": {**error, "hint": f"{error['hint']} If ue-agent-mcp is not found, it is {program}."}}
 
 
 async def _with_images(envelope: Envelope, project: Path | None) -> tuple[Envelope, list[types.ImageContent]]:

@@ -1,5 +1,8 @@
 """An approval through the client's own prompt, in both protocol eras, and a call that waits for one."""
 
+import re
+import shlex
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
@@ -144,3 +147,17 @@ def test_an_approval_is_for_the_agent_that_asked(mock_editor):
     approvals.answer(mock_editor.project, token, approved=True)
     error = mock_editor.agent("other").refused("delete_assets", **DELETE, confirm_token=token)
     assert error["code"] == "confirmation_required" and exists(mock_editor)
+
+
+@pytest.mark.anyio
+async def test_the_hints_command_approves_with_nothing_on_the_path(mock_editor, monkeypatch):
+    async with EditorClient(mock_editor.project) as link, Client(build_server(Dispatcher(link), "pytest")) as client:
+        error = envelope_of(await client.call_tool("delete_assets", DELETE))["error"]
+        typed, program = (
+            [word.strip("\"'") for word in shlex.split(text, posix=False)]
+            for text in re.findall("`(.*?)`", error["hint"])
+        )
+        monkeypatch.setenv("PATH", "")
+        subprocess.run([*program, *typed[1:]], check=True, capture_output=True)
+        await client.call_tool("delete_assets", DELETE | {"confirm_token": error["confirm_token"]})
+    assert not exists(mock_editor)
