@@ -92,3 +92,13 @@ def test_a_part_shows_its_values_and_an_edit_of_a_package_its_summary():
 def test_a_swatch_is_the_colour_that_the_editor_shows():
     assert shown({"b": 102, "g": 176, "r": 255, "a": 255})["swatch"] == "#ffb066"
     assert shown({"r": 0.5, "g": 0.0, "b": 7.0, "a": 1.0})["swatch"] == "#bc00ff"
+
+
+def test_attaching_locking_and_a_new_level_are_told_in_words(mock_editor, activity):
+    mock_editor.ok("create_level", level="/Game/Maps/Fresh")
+    mock_editor.ok("open_level", level="/Game/Maps/Demo")
+    mock_editor.ok("attach_actors", actors=["Lamp"], parent="Crate")
+    mock_editor.ok("lock_actors", actors=["Floor"])
+    text = activity()
+    for words in ("Created Fresh", "New level", "Attached Lamp", "Attachment: not set -> Crate\n", "Locked Floor"):
+        assert words in text

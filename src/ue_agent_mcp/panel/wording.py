@@ -38,6 +38,15 @@ _KINDS = {
     "open_level": ("Opened", "level"),
     "save": ("Saved", "file"),
 }
+# Their changes are only values, but "Changed" would hide what they are for.
+_VERBS = {
+    "attach_actors": "Attached",
+    "detach_actors": "Detached",
+    "lock_actors": "Locked",
+    "unlock_actors": "Unlocked",
+    "add_component": "Added a component to",
+    "remove_component": "Removed a component from",
+}
 _TRANSFORMS = {"Location": "Moved", "Rotation": "Rotated", "Scale": "Scaled"}
 
 
@@ -105,6 +114,8 @@ def _headline(row: Json, changes: list[Json]) -> str:
         return f"Made {counted(row['change_count'], 'change')} at once"
     # Setting values goes along with most other kinds of change.
     main = [kind for kind in kinds if kind != "set_value"] or kinds
+    if "add_level" in main:
+        main = [kind for kind in main if kind != "open_level"]
     first = next((listed for listed in row["changes"] if [listed["change"]] == main), None)
     if first is None or first["change"] not in _KINDS:
         return plain_name(command)
@@ -114,6 +125,7 @@ def _headline(row: Json, changes: list[Json]) -> str:
         properties = {listed["property"] for listed in changes}
         if len(properties) == 1:
             verb = _TRANSFORMS.get(properties.pop(), verb)
+        verb = _VERBS.get(command, verb)
     elif "trash_item" in first and first["change"] in ("add_asset", "add_level"):
         verb = "Restored"
     targets = first.get("packages") or [first["target"]]
@@ -127,9 +139,17 @@ def change(listed: Json) -> Json:
     targets = listed.get("packages") or [listed.get("target", "")]
     row = {"target": one_line(", ".join(map(short_name, targets))), "path": one_line(", ".join(targets))}
     if "property" in listed:
-        values = before_and_after(listed["before"], listed["after"])
+        values = before_and_after(_attached_to(listed["before"]), _attached_to(listed["after"]))
         return {**row, "property": property_name(listed["property"]), **values}
     return {**row, "property": None, "note": one_line(_note(listed))}
+
+
+def _attached_to(value: object) -> object:
+    """Any value but an attachment stays as it is."""
+    match value:
+        case {"parent": _, "socket": socket, "label": label}:
+            return f"{label or 'another actor'}{'' if socket in ('', 'None') else f', at {socket}'}"
+    return value
 
 
 def _note(listed: Json) -> str:
@@ -148,7 +168,13 @@ def _note(listed: Json) -> str:
             return f"A copy of {source}"
         case {"change": "add_asset", "parent": parent}:
             return f"An instance of {parent}"
-        case {"change": "remove_asset" | "remove_level"}:
+        case {"change": "add_asset"}:
+            return "New asset"
+        case {"change": "add_level"}:
+            return "New level"
+        case {"change": "restore_redirector"}:
+            return "Back from the trash"
+        case {"change": "remove_asset" | "remove_level" | "remove_redirector"}:
             return "Gone for good" if listed.get("permanent") else "To the trash"
         case {"change": "import_asset"}:
             return f"From {listed['file']}"

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from ..engine import editor, identity
 from ..errors import Refusal
 from ..history import timeline
 from ..history.records import Step
@@ -51,6 +52,7 @@ def get_activity(
 
     def show(step: Step) -> dict[str, Any]:
         within = sessions.get(step.session or "")
+        described = timeline.describe(step, changes, deletions)
         return {
             "step": step.number,
             "command": step.command,
@@ -58,7 +60,8 @@ def get_activity(
             "at": timestamp(step.at),
             "session": step.session,
             "session_name": within and within.name,
-            **timeline.describe(step, changes, deletions),
+            **described,
+            "changes": list(map(_with_parents_named, described["changes"])),
         }
 
     older = _older_than(steps, cursor)
@@ -71,6 +74,20 @@ def get_activity(
         "agents": agents[:_MOST_AGENTS],
         "sessions": timeline.describe_sessions(list(sessions.values())[::-1][:_MOST_SESSIONS], everything),
     }
+
+
+def _with_parents_named(change: dict[str, Any]) -> dict[str, Any]:
+    """The journal has only the parent's id. Its `label` is null while it is deleted or out of reach."""
+
+    def named(attachment: Any) -> Any:
+        if not isinstance(attachment, dict) or "parent" not in attachment:
+            return attachment
+        parent = None if editor.is_playing() else identity.find(attachment["parent"])
+        return {**attachment, "label": parent.get_actor_label() if parent else None}
+
+    if change.get("property") != "attachment" or "id" not in change:
+        return change
+    return {**change, "before": named(change["before"]), "after": named(change["after"])}
 
 
 def _older_than(steps: list[Step], cursor: str | None) -> list[Step]:
