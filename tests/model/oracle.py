@@ -22,11 +22,15 @@ def require_unchanged(before, now):
     assert not now.written_since(before), "changed although it said not: files"
 
 
-def require_sound_replay(known, now):
+def require_sound_replay(known, now, batches):
     """A redo or a recovery writes only what an agent wrote before, and only over what that write found."""
     changed = known.memory.differences(now.memory)
     for key, value in changed.items():
-        if key[1] == EXISTS or (key[0], EXISTS) not in changed:
+        # No snapshot shows what a batch's second write to a value found.
+        is_batched = only_by(AGENT, known.memory[key]) and any(
+            w.step in batches for w in having(value, known.history(key))
+        )
+        if not is_batched and (key[1] == EXISTS or (key[0], EXISTS) not in changed):
             assert _is_replay(known, key, value), f"replayed over other work: {key} {known.memory[key]} -> {value}"
 
 

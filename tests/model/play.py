@@ -136,7 +136,7 @@ class Play:
         """`redo` or `recover_work`."""
         before, reply = self._call(command)
         if reply["ok"]:
-            oracle.require_sound_replay(self.known, self.now)
+            oracle.require_sound_replay(self.known, self.now, self._batches)
             self.known.replayed(self.now, self.session)
             self.known.follow_files(before, self.now)
             self.reached[f"{command} applied something"] += bool(reply["data"]["applied"])

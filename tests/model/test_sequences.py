@@ -514,3 +514,121 @@ def test_a_partitioned_actor_edited_and_deleted_at_once():
         play.person_deletes_asset("/Game/Props/MI_Crate")
         play.agent("save_level")
         play.finish()
+
+
+def test_recovering_a_delete_of_what_the_person_has_changed():
+    with Play() as play:
+        play.agent("delete_actors", actors=["Floor"])
+        play.restart(True)
+        play.person_edits("attach", "Floor", "Lamp")
+        play.replay("recover_work")
+        play.person_edits("set_light", "Lamp", "attenuation_radius", 15, True)
+        play.finish()
+
+
+def test_recovering_a_batch_that_set_a_value_twice():
+    with Play() as play:
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Crate"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/M_Unused"},
+                    },
+                },
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Crate"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+                    },
+                },
+                {
+                    "command": "spawn_actor",
+                    "params": {"source": "PointLight", "label": "A18x", "location": {"x": 18, "y": 0, "z": 0}},
+                },
+            ],
+        )
+        play.restart(True)
+        play.agent(
+            "batch",
+            commands=[
+                {"command": "set_transform", "params": {"actors": ["Floor"], "location": {"x": 19, "y": 0, "z": 0}}},
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["Crate"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/M_Unused"},
+                    },
+                },
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["Lamp"], "values": {"light_component.intensity": 21}},
+                },
+            ],
+        )
+        play.replay("recover_work")
+
+
+def test_an_undone_step_that_cannot_be_applied_again():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_12x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Ground"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_12x"},
+        )
+        play.end_session()
+        play.agent("set_properties", targets=["FarLamp"], values={"light_component.intensity": 14})
+        play.undo(2)
+        play.restart(True)
+        play.agent("set_properties", targets=["Lamp"], values={"light_component.intensity": 15})
+        play.finish()
+
+
+def test_a_partitioned_actor_that_is_edited_deleted_and_saved():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Unused")
+        play.agent(
+            "set_properties",
+            targets=["Ground"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+        )
+        play.agent("delete_actors", actors=["Ground"])
+        play.agent("delete_assets", assets=["/Game/Props/MI_11x"])
+        play.person_edits("set_roughness", "/Game/Props/MI_Crate", None, 15, True)
+        play.undo(1)
+        play.person_saves()
+        play.finish()
+
+
+def test_an_unrecorded_move_between_two_steps():
+    with Play() as play:
+        play.agent("open_level", level="/Game/Maps/Other")
+        play.agent("set_properties", targets=["OtherLamp"], values={"light_component.attenuation_radius": 15})
+        play.person_edits("move", "OtherLamp", None, 17, False)
+        play.agent(
+            "batch",
+            commands=[
+                {
+                    "command": "set_properties",
+                    "params": {"targets": ["OtherLamp"], "values": {"light_component.intensity": 19}},
+                },
+                {
+                    "command": "set_properties",
+                    "params": {
+                        "targets": ["OtherFloor"],
+                        "values": {"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+                    },
+                },
+                {
+                    "command": "set_transform",
+                    "params": {"actors": ["OtherLamp"], "location": {"x": 21, "y": 0, "z": 0}},
+                },
+            ],
+        )
+        play.finish()

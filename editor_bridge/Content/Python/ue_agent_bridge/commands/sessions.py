@@ -84,7 +84,9 @@ def rollback_agent_session(
         history.end_session()
     if undone:
         # The session's own undos of earlier work are part of what it did.
-        again, _ = Replay(history.watcher, history.store, locks, context.command, context.agent, undone, undos).run()
+        again = Replay(
+            history.watcher, history.store, locks, context.command, context.agent, undone, undos
+        ).run_or_report()
         data["unresolved"] += again["unresolved"] + again["kept_user_edits"]
         for listed in ("recreated", "restored_assets", "removed_assets", "resaved"):
             data[listed] += again[listed]

@@ -16,7 +16,7 @@ from ..changes import (
     SetValue,
     find_thing,
 )
-from ..engine import assets, packages, partition, references
+from ..engine import assets, packages, partition, portraits, references
 from ..errors import Refusal
 from ..guards import checkout
 from ..guards.locks import Locks
@@ -94,6 +94,15 @@ class Replay:
             del runs[:count]
         return self._conclude()
 
+    def run_or_report(self) -> dict[str, Any]:
+        """For the last part of a command, whose earlier parts a refusal would deny."""
+        try:
+            return self.run()[0]
+        except Refusal as refusal:
+            left = Left(Outcome.UNRESOLVED, f"This session undid it, and it stays undone. {refusal.message}")
+            self._left |= {record: left for record in self._records if record not in self._done}
+            return self._conclude()[0]
+
     def _undo_the_undo(self) -> None:
         undone_by = {other.step for record in self._records for other in record.reverted_by if other.in_memory}
         rewind = Rewind(self._watcher, {record.id for record in self._records})
@@ -142,6 +151,10 @@ class Replay:
             return Left(Outcome.UNRESOLVED, "It is no longer as it was before the agent's change.")
         if gone := missing(change.needs):
             return Left(Outcome.UNRESOLVED, f"It needs {gone[0]}, which does not exist.")
+        if isinstance(change, RemoveActor | RemoveAsset) and change.portrait:
+            doomed = find_thing(change.thing)
+            if doomed and portraits.of(doomed) != change.portrait:
+                return Left(Outcome.UNRESOLVED, "It is no longer as it was when the agent deleted it.")
         if user := self._user_of(change):
             return Left(Outcome.KEPT, f"{user} uses it now.")
         try:
