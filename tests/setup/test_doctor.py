@@ -157,3 +157,9 @@ def test_a_studios_broken_file_is_named(cli, editor):
     editor.start()
     said = cli.fails("doctor", "--no-client")
     assert "props.py" in said and "missing_module" in said and "ue_agent_commands" in first_fix(said)
+
+
+def test_broken_settings_are_named(cli, editor):
+    write(editor.project / "Config/UEAgent.toml", 'locks = ["/Game/Final"]')
+    said = cli.fails("doctor", "--no-client")
+    assert "'locks'" in said and "UEAgent.toml" in first_fix(said)

@@ -8,7 +8,13 @@ from pathlib import Path
 from ue_agent_mcp.setup import entries, project_checks
 from ue_agent_mcp.setup.clients import CLIENTS, Client, config_files, files_to_write
 from ue_agent_mcp.setup.document import Document
-from ue_agent_mcp.setup.entry_checks import FoundEntry, check_round_trip, check_server, check_studio_commands
+from ue_agent_mcp.setup.entry_checks import (
+    FoundEntry,
+    check_round_trip,
+    check_server,
+    check_settings,
+    check_studio_commands,
+)
 from ue_agent_mcp.setup.launcher import Launch, own_launch
 from ue_agent_mcp.setup.problem import Problem, install_command
 from ue_agent_mcp.setup.trial import Trial, try_launch
@@ -46,6 +52,7 @@ def doctor(project: Path | None, clients: list[Client] | None) -> int:
         for trial in trials:
             findings.holds("round trip", partial(check_round_trip, trial, project))
     if trials and not findings.problems:
+        findings.holds("settings", partial(check_settings, trials[0].replies["ping"]["data"]))
         findings.holds("studio", partial(check_studio_commands, trials[0].replies["ping"]["data"]))
     print(f"\nFix this first: {findings.problems[0].fix}" if findings.problems else "\nEvery link holds.")
     return 1 if findings.problems else 0

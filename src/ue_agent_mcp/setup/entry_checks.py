@@ -88,6 +88,12 @@ def check_round_trip(trial: Trial, project: Path | None) -> str:
     return f"Unreal {ping['data']['engine']} answers for {reached}"
 
 
+def check_settings(ping: Json) -> str:
+    if problems := ping.get("settings_problems"):
+        raise Problem(" ".join(problems), "Correct Config/UEAgent.toml. The editor need not restart.")
+    return "nothing is wrong in Config/UEAgent.toml"
+
+
 def check_studio_commands(ping: Json) -> str:
     names = ping.get("studio_commands", [])
     if problems := [*ping.get("studio_problems", ()), *name_clashes(names)]:

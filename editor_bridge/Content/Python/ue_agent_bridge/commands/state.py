@@ -38,6 +38,7 @@ def ping(context: Context) -> dict[str, Any]:
         "uptime_seconds": round(time.monotonic() - runtime.started_at, 1),
         "studio_commands": sorted(name for name, found in CATALOG.items() if not found.is_built_in),
         "studio_problems": runtime.studio_problems,
+        "settings_problems": runtime.settings.problems(),
     }
 
 

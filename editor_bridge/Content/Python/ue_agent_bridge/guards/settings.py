@@ -106,6 +106,12 @@ class SettingsFile:
             self.read()
         return self._understood[1]
 
+    def problems(self) -> list[str]:
+        try:
+            return list(self.read().warnings)
+        except Refusal as refusal:
+            return [refusal.message]
+
     def _parse(self, text: str) -> Settings:
         try:
             written = tomllib.loads(text)
