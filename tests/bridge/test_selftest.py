@@ -11,17 +11,20 @@ from ue_agent_mcp.catalog import built_in_catalog
 from ue_agent_mcp.cli.selftest import without_paths
 
 
-def is_staged(command):
+def is_staged(command, engine="5.6"):
     """Python cannot make a Niagara system that has parameters."""
-    return command.reversible and "plugin_Niagara" not in command.needs
+    is_too_new = any(need.startswith("engine_") and need > f"engine_{engine}" for need in command.needs)
+    return command.reversible and "plugin_Niagara" not in command.needs and not is_too_new
 
 
 def files_in(folder):
     return {file: file.is_file() and file.read_bytes() for file in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("mock_editor", [{"engine": "5.6"}, {"engine": "5.8"}], indirect=True)
-def test_it_passes_on_the_mock_and_leaves_no_trace(mock_editor):
+@pytest.mark.parametrize(
+    ("mock_editor", "engine"), [({"engine": engine}, engine) for engine in ("5.6", "5.8")], indirect=["mock_editor"]
+)
+def test_it_passes_on_the_mock_and_leaves_no_trace(mock_editor, engine):
     before, content = mock_editor.dump(), files_in(mock_editor.project / "Content")
 
     result = cli("selftest", "--project", mock_editor.project)
@@ -31,7 +34,7 @@ def test_it_passes_on_the_mock_and_leaves_no_trace(mock_editor):
     assert mock_editor.ok("get_undo_history")["steps"] == mock_editor.ok("list_trash")["items"] == []
     assert mock_editor.ok("list_checkpoints")["checkpoints"] == []
     report = (mock_editor.project / "Saved/UEAgent/selftest-report.txt").read_text("utf-8")
-    assert all(f"pass  {command.name} " in report for command in built_in_catalog() if is_staged(command))
+    assert all(f"pass  {command.name} " in report for command in built_in_catalog() if is_staged(command, engine))
 
 
 def test_it_refuses_while_there_is_unsaved_work(mock_editor):
