@@ -81,10 +81,6 @@ class Dispatcher:
         caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
         return caller | (controls.PERSON if self.person else {})
 
-    def _caller(self, agent: str) -> Json:
-        caller = {"agent": agent, "read_only": self.read_only, "checkpoints": self.checkpoints}
-        return caller | (controls.PERSON if self.person else {})
-
     async def _answer(self, call: Call, agent: str) -> Envelope:
         if self.read_only and (write := call.first_write()):
             raise Refusal(
