@@ -11,7 +11,8 @@ def failing(checks):
     return [check.get("guard") or check["check"] for check in checks if check["status"] == "fail"]
 
 
-def test_every_command_is_safe_in_an_idle_editor(bench):
+def test_every_command_is_safe_in_an_idle_editor(benches):
+    bench = benches.start(engine="5.8")
     for command in IN_PROCESS_COMMANDS:
         bench.tick()
         answer = bench.ok("safety_check", operation=command.name)
