@@ -87,6 +87,9 @@ class TakeBack:
         return target is not None and target not in map(name_of, self._now.memory)
 
     def _require_no_value_of_the_person(self, layer, name, where):
+        # Taking back a restore puts the thing back in the trash, whole, where an agent had put it before.
+        if any(write.author == AGENT for write in having(None, beneath(layer[name, EXISTS], AGENT))):
+            return
         for key, writes in layer.items():
             # A value that is absent, as at the thing's birth, is nothing to lose.
             if key[0] == name and value_of(writes) is not None:

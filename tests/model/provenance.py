@@ -96,7 +96,12 @@ class Provenance:
         return frozenset([write])
 
     def agent_edited(self, now, session, step):
-        for key, value in self.memory.differences(now.memory).items():
+        changed = self.memory.differences(now.memory)
+        # What another session once wrote on a thing that this one restores is this one's work too.
+        for key, writes in list(self.memory.items()):
+            if changed.get((key[0], EXISTS)) and key not in changed and only_by(AGENT, writes):
+                self.memory[key] = writes | self._write(key, value_of(writes), AGENT, session=session, step=step)
+        for key, value in changed.items():
             revived = self.disk[key] if self.is_revived(key, value) else frozenset()
             self.memory[key] = revived | self._write(key, value, AGENT, session=session, step=step)
 

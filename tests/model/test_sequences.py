@@ -632,3 +632,21 @@ def test_an_unrecorded_move_between_two_steps():
             ],
         )
         play.finish()
+
+
+def test_an_asset_that_a_later_session_restores():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Crate")
+        play.rollback(0)
+        play.restore(1)
+        play.person_edits("set_roughness", "/Game/Props/MI_11x", None, 20, False)
+        play.finish()
+
+
+def test_undoing_the_restore_of_the_persons_asset():
+    with Play() as play:
+        play.person_makes_asset("/Game/Props/MI_12x", "p13")
+        play.agent("delete_assets", assets=["/Game/Props/MI_12x"])
+        play.restore(0)
+        play.undo(1)
+        play.revert(1)
