@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=SETS, help=f"of {', '.join(SETS)}")
     parser.add_argument("--index", type=Path, help="keep the index here, and use it again")
     parser.add_argument("--embeddings", type=Path, help="a download of Xenova/all-MiniLM-L6-v2")
-    parser.add_argument("--shares", type=float, nargs="+", default=[0.5], help="of the embedding in the score")
+    parser.add_argument("--shares", type=float, nargs="+", default=[0.4], help="of the embedding in the score")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         file = arguments.index or Path(scratch, "index.sqlite")

@@ -14,7 +14,7 @@ _SHORTLIST = 1500
 _MOST_WORDS = 24
 _LONGEST_PHRASE = max(map(len, MEANINGS))
 # What a word is worth in the name, the class's name, the summary, and the rest of the doc.
-_FIELDS = (1.0, 0.85, 0.6, 0.35)
+_FIELDS = (1.0, 0.85, 0.72, 0.45)
 _SYNONYM = 0.8
 _NAME_FIT = 0.4
 _WRONG_DIRECTION = 0.8

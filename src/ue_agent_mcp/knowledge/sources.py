@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 """Raise it whenever the same source would give a different index."""
 
 STUB = Path("Intermediate/PythonStub/unreal.py")

@@ -129,6 +129,16 @@ ui, umg, hud, gui: widget
 perforce, p4, git, svn, version control, revision control: source control
 submit, commit: check
 network, multiplayer: replicate, net
+own, owns: owner
+topmost, top level: root
+push, shove, kick: impulse, force
+draw order, render order: sort priority
+god rays, light beams: light shaft
+camera boom: spring arm
+how high, elevation: height, altitude
+saturate, desaturate, greyscale, grayscale: saturation
+blend, mix, interpolate: lerp, interp
+marker: marked
 empty, blank: blank, new, empty
 """
 

@@ -31,6 +31,7 @@ def _term(word: str) -> str:
 def stem(word: str) -> str:
     if word in _KEPT_WHOLE:
         return word.removesuffix("s") if "ing" in word else word
+    word = re.sub(r"(?<=....)is(?=(e|es|ed|ing|ation)$)", "iz", word)
     word = re.sub(r"(?<=..)ie[sd]$", "y", word)
     word = re.sub(r"(?<=.[^s])s$", "", word)
     if (bare := re.sub(r"(?<=..)(ing|ed)$", "", word)) != word and re.search("[aeiouy]", bare):
