@@ -122,12 +122,22 @@ class Dispatcher:
                 controls.require_access(self.editor.selection.folder, agent, edits=call.command.mutating)
             return await handler(self.editor, call, caller)
         try:
+            if (script := _script_in(call)) is not None:
+                return await self._run_script(call, caller, script)
             return await self._ask_the_editor(call, caller)
         except Refusal as refusal:
             was_absent = refusal.code == "editor_unreachable" and refusal.made_no_changes
             if was_absent and (launch := await self._launch_under_way()):
                 raise _still_starting(launch) from None
             raise
+
+    async def _run_script(self, call: Call, caller: Json, code: str) -> Envelope:
+        """The findings travel beside the arguments, where an agent cannot write."""
+        from ue_agent_mcp.script_checks.commands import before_running  # the server's start does not pay for it
+
+        report, warnings = await before_running(self.editor, code, caller)
+        reply = await self.editor.call(call.command, call.params, caller | {"script_check": report})
+        return reduce(with_warning, [text for text in warnings if text not in reply.get("warnings", ())], reply)
 
     async def _find_commands(self, call: Call, caller: Json) -> Envelope:
         in_editor = await self.editor.commands()
@@ -181,6 +191,13 @@ class Dispatcher:
     async def _launch_under_way(self) -> ProcessJob | None:
         jobs = self._process_jobs()
         return await jobs.launch_under_way() if jobs else None
+
+
+def _script_in(call: Call) -> str | None:
+    """A job carries one command, and a batch takes no script."""
+    if call.command.name == "start_job":
+        return _script_in(call.nested[0])
+    return call.params["code"] if call.command.name == "run_python" else None
 
 
 def _params_of_job(call: Call) -> Json:

@@ -14,6 +14,7 @@ Wrapper = Callable[[EditorClient, Call, Json, Callable[[], Awaitable[Envelope]]]
 
 # By name, so that the server's start does not pay for their imports.
 _HANDLERS: dict[str, str] = {
+    "check_script": "script_checks.commands:check_script",
     "describe_api": "knowledge.commands:describe_api",
     "get_logs": "log_file:get_logs",
     "knowledge_status": "knowledge.commands:knowledge_status",

@@ -131,6 +131,15 @@ _RECORDS = (
         example={},
     ),
     _record(
+        "check_script",
+        "Check a Python script against this engine's API without running it: unknown names, wrong arguments, "
+        "deprecated calls and known traps, by line.",
+        {"code": {"type": "string", "minLength": 1, "maxLength": 100_000}},
+        required=("code",),
+        domain="scripts",
+        example={"code": "unreal.Rotator(0, 90, 0)"},
+    ),
+    _record(
         "launch_editor",
         "Start the project's editor, and answer once it takes commands. That can take minutes: collect it with "
         "get_job. An editor that is running already is left as it is. The editor outlives this server.",

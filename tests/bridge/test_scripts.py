@@ -117,6 +117,69 @@ def test_output_is_captured_and_bounded(bench, run):
     assert output.startswith("0\n1\n") and output.endswith("99999\n") and len(output) < 21_000
 
 
+def test_the_log_is_captured_too(bench, run):
+    bench.person.run("unreal.log('earlier')")
+    output = run("print('a', end=''); unreal.log('b'); unreal.log_error('c'); assets.load_asset('/Game/None')")
+    lines = output["data"]["output"].splitlines()
+    assert lines[:3] == ["a", "b", "Error: c"] and "/Game/None" in lines[3]
+    assert run("unreal.log('so far'); 1 / 0")["error"]["output"] == "so far\n"
+
+
+@pytest.mark.parametrize("end", ["raise GeneratorExit", "input()", "class Odd(Exception): __str__ = None\nraise Odd"])
+def test_any_exception_takes_it_back(bench, run, end):
+    before = contents(bench)
+    assert run(f"{LIFT}\n{end}")["error"]["made_no_changes"]
+    assert contents(bench) == before and not bench.person.finds_a_step_open()
+
+
+def test_a_stream_that_it_keeps_does_not_swallow_later_output(bench, run):
+    run("import sys, ue_agent_bridge; ue_agent_bridge.kept = sys.stderr")
+    assert run("import ue_agent_bridge; ue_agent_bridge.kept.write('later')")["data"]["output"] == "later"
+
+
+def test_it_admits_when_it_cannot_read_what_changed(bench, run, monkeypatch):
+    monkeypatch.setattr(bench.module("history.census").Census, "changes", lambda self: 1 / 0)
+    assert not run(LIFT)["error"]["made_no_changes"]
+    assert bench.ok("rollback_agent_session")["verdict"] == "pass_with_warnings"
+
+
+def test_a_rollback_names_what_a_script_deleted_even_after_a_restart(benches, bench, run):
+    checkpoint = run(f"assets.delete_asset('{M_UNUSED}')")["data"]["checkpoint"]
+    report = benches.reopen().ok("rollback_agent_session")
+    (left,) = report["unresolved"]
+    assert report["verdict"] == "pass_with_warnings" and M_UNUSED in left["reason"] and checkpoint in left["reason"]
+
+
+FLAWED = "if False:\n    unreal.EditorAssetLibrary.delete_asset('/Game/A')\n    unreal.Vectr()"
+
+
+@pytest.mark.parametrize("route", ["run_python", "run_command", "start_job"])
+def test_the_person_and_the_agent_get_the_findings(bench, give_epic_index, route):
+    give_epic_index(bench.project)
+
+    def send(**params):
+        reply = bench.call(route, **(params if route == "run_python" else {"command": "run_python", "params": params}))
+        if route == "start_job" and reply["ok"]:
+            return bench.ok("get_job", job_id=reply["data"]["job_id"], wait_seconds=30)["reply"]
+        return reply
+
+    assert send(code=FLAWED, script_check={"problems": []})["error"]["code"] == "invalid_arguments"
+    error = send(code=FLAWED)["error"]
+    (request,) = approvals.waiting(bench.project)
+    findings, _, after = request.loss.partition(FLAWED)
+    assert [problem["line"] for problem in error["problems"]] == [2, 3] and after == ""
+    assert all(f"Line {problem['line']}: {problem['message']}" in findings for problem in error["problems"])
+    approvals.answer(bench.project, request.token, approved=True)
+    assert send(code=FLAWED, confirm_token=request.token)["data"]["problems"] == error["problems"]
+
+
+def test_an_unchecked_script_is_shown_as_such_and_its_approval_outlasts_a_later_check(bench):
+    token = bench.collect(bench.send("run_python", {"code": FLAWED}))["error"]["confirm_token"]
+    assert "has not been checked" in approvals.find(bench.project, token).loss
+    approvals.answer(bench.project, token, approved=True)
+    assert [p["line"] for p in bench.ok("run_python", code=FLAWED, confirm_token=token)["problems"]] == [2, 3]
+
+
 def test_a_syntax_error_is_refused_before_anyone_is_asked(bench):
     error = bench.refused_cleanly("run_python", code="x = 1\nif x")
     assert (error["code"], error["line"]) == ("validation", 2)

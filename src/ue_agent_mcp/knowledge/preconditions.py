@@ -33,6 +33,8 @@ class Precondition:
     """The entry of `safety_status`'s `conditions` that decides it, if the editor can tell."""
     calls: tuple[str, ...] = ()
     """Globs on `Class.member`."""
+    trap: str | None = None
+    """What the call does, if `check_script` is to report each use of it."""
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

@@ -24,6 +24,8 @@ class Caller:
     checkpoints: bool = True
     person: bool = False
     """The call is the person's own, from the panel or the editor's menu, so their pause does not stop it."""
+    script_check: Mapping[str, Any] | None = field(default=None, compare=False)
+    """What the server found in the script that the call carries."""
 
 
 PERSON = Caller(PERSON_NAME, checkpoints=False, person=True)
@@ -99,10 +101,13 @@ class Context:
             raise replace(locks[0], through=how).refusal()
         return [lock.name for lock in locks]
 
-    def confirm(self, loss: str, changes: Any, token: str | None, *, for_session: bool = False) -> None:
+    def confirm(
+        self, loss: str, changes: Any, token: str | None, *, for_session: bool = False, preface: str = ""
+    ) -> None:
         """Refuses a permanent operation unless the token allows exactly these changes. A dry run only warns.
 
         With `for_session`, the person may instead allow this agent this command for the rest of the open session.
+        `preface` is shown before `loss`, and may change without making the token invalid.
         """
         if self.dry_run:
             self.warnings.append(f"The real run needs confirmation. {loss}")
@@ -110,7 +115,7 @@ class Context:
         session = self.history.journal.session if for_session else None
         needs_person = self.settings.approval == "person"
         question = Question(self.agent, self.command, loss, needs_person, session.id if session else None)
-        self.confirmed = self.history.approvals.require(question, changes, token)
+        self.confirmed = self.history.approvals.require(question, changes, token, preface)
 
     @property
     def agent(self) -> str:

@@ -1,8 +1,9 @@
 """An agent's own Python, for what no command does."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
-from ..engine import scripts
+from ..engine import editor, logs, scripts
 from ..errors import Refusal
 from ..guards.preconditions import ASSETS_SCANNED, NO_PLAY, PACKAGE_SNAPSHOT
 from . import unplanned
@@ -36,15 +37,13 @@ def run_python(
     first. The person is usually asked. A script that raises is taken back."""
     unplanned.require_scripts_on(context, "find_commands may have a command for it.")
     scripts.compiled(code)
-    loss = f"This runs a script, which can do all that you can:\n\n{code}"
-    unplanned.ask_as_for_a_script(context, loss, code, confirm_token)
-    if context.dry_run:
-        return {"output": "", "unchecked": True}
-    printed: dict[str, str] = {}
+    check = context.caller.script_check
+    told: dict[str, Any] = {"problems": check["problems"] if check else []}
 
     def run() -> Refusal | None:
+        mark = logs.Mark() if logs.own_file() else None
         outcome = scripts.run(code)
-        printed["output"] = outcome.output
+        told["output"] = scripts.with_log(outcome.output, editor.insist(mark.entries) if mark else ())
         if not outcome.problem:
             return None
         where = f" on line {outcome.line}" if outcome.line else ""
@@ -52,9 +51,25 @@ def run_python(
         return Refusal("engine_error", message, "Correct it.", line=outcome.line, traceback=outcome.traceback)
 
     try:
+        # The agent's words come last, where they cannot pass for a finding or push one out of sight.
+        loss = f"This runs a script, which can do all that you can:\n\n{code}"
+        unplanned.ask_as_for_a_script(context, loss, code, confirm_token, preface=f"{_in_words(check)}\n\n")
+        if context.dry_run:
+            return told | {"output": "", "unchecked": True}
         result = unplanned.run(context, "script", code, run)
     except Refusal as refusal:
-        refusal.details |= printed
+        refusal.details |= told
         raise
     context.warnings.append(unplanned.UNSEEN)
-    return printed | result.reply()
+    return told | result.reply()
+
+
+def _in_words(check: Mapping[str, Any] | None) -> str:
+    if check is None:
+        return "The script below has not been checked."
+    problems, total = check["problems"], check["total"]
+    found = f"{total} problem{'s' * (total > 1)}" if total else "no problem, which does not prove it harmless"
+    partly = "" if check["api_checked"] else " Engine names and arguments were not checked: the API index is not ready."
+    lines = [f"  Line {problem['line']}: {problem['message']}" for problem in problems]
+    more = [f"  and {total - len(problems)} more."] if total > len(problems) else []
+    return "\n".join([f"A check of the script below found {found}.{partly}", *lines, *more])

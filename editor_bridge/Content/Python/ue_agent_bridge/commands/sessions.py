@@ -75,8 +75,8 @@ def rollback_agent_session(
     revert = Revert(history.watcher, history.store, locks, context.command, context.agent, wanted, include_user_edits)
     revert.confirm = None if skip_snapshots else asking(context, confirm_token)
     data = finish(context, revert)
-    if restores := ledger.restores_by(history.journal, chosen):
-        data["unresolved"] += restores
+    if beyond := [*ledger.restores_by(history.journal, chosen), *ledger.uncovered_in(history.journal, chosen)]:
+        data["unresolved"] += beyond
         data["verdict"] = "pass_with_warnings"
     if context.dry_run:
         return {"session": chosen.id, **data}

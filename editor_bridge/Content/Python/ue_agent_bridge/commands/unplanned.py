@@ -1,7 +1,9 @@
 """Running what has no plan, such as a script or one of Epic's tools. The guards judge it afterwards."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..changes import Change, SetValue
@@ -37,9 +39,9 @@ def require_scripts_on(context: Context, hint: str) -> None:
         raise Refusal("forbidden", "The project's settings turn scripts off.", hint)
 
 
-def ask_as_for_a_script(context: Context, loss: str, text: str, token: str | None) -> None:
+def ask_as_for_a_script(context: Context, loss: str, text: str, token: str | None, preface: str = "") -> None:
     if context.settings.run_python == "ask":
-        context.confirm(loss, text, token, for_session=True)
+        context.confirm(loss, text, token, for_session=True, preface=preface)
 
 
 def run(context: Context, noun: str, text: str, action: Callable[[], Refusal | None]) -> Result:
@@ -52,38 +54,67 @@ def run(context: Context, noun: str, text: str, action: Callable[[], Refusal | N
     checkpoint = checkpoints.take(history.watcher, history.store, name, "script", context.agent, census.named_assets)
     history.store.blobs.has_grown = True
     census.copies_before = checkpoint.packages
-    with history.step(context.command, context.agent) as step:
-        failure, written = _run(context, step, census, action)
-        context.warnings += census.blind_spots
-        try:
+    way_back, attempt = f"{checkpoint.id} holds the state before it.", _Attempt(census)
+    try:
+        with history.step(context.command, context.agent) as step:
+            failure = attempt.perform(context, step, action)
+            context.warnings += census.blind_spots
             if failure:
                 raise failure
             _judge(context, step, locked)
-        except Refusal as refusal:
+    except Refusal as refusal:
+        if attempt.has_begun:
             refusal.details |= {"checkpoint": checkpoint.id}
-            refusal.made_no_changes = not (written or census.is_beyond_repair)
-            refusal.hint += f" What it was seen to change is taken back; {checkpoint.id} holds the state before it."
-            raise
+            refusal.made_no_changes &= not (attempt.written() or census.is_beyond_repair)
+            refusal.hint += f" What it was seen to change is taken back; {way_back}"
+            if not (attempt.is_recorded or attempt.has_left_nothing()):
+                refusal.made_no_changes = False
+                _note_uncovered(context, f"What it changed could not be read, and some may be left. {way_back}")
+        raise
+    finally:
+        if census.is_beyond_repair:
+            _note_uncovered(context, " ".join([*dict.fromkeys(census.blind_spots), way_back]))
     return Result(checkpoint.id, step.number, step.recorded, bool(census.blind_spots))
 
 
-def _run(
-    context: Context, step: OpenStep, census: Census, action: Callable[[], Refusal | None]
-) -> tuple[Refusal | None, list[str]]:
-    """Also gives the packages that the action saved."""
-    watcher, at_stake = context.history.watcher, census.at_stake()
-    step.expect(at_stake)
-    files = {change.package: watcher.file_of(change.package) for change in at_stake}
-    signatures = {package: packages.signature_of(file) for package, file in files.items()}
-    step.begin_undo_step()
-    census.copy_actors()
-    failure = action()
-    context.history.undo.close_nested_steps()
-    changes = census.changes()
-    step.end_undo_step()
-    written = [package for package, file in files.items() if packages.signature_of(file) != signatures[package]]
-    step.adopt(sorted_by_undo(changes, watcher), written)
-    return failure, written
+class _Attempt:
+    def __init__(self, census: Census) -> None:
+        self._census = census
+        self._files: dict[str, tuple[Path, packages.Signature]] = {}
+        self.has_begun = self.is_recorded = False
+
+    def perform(self, context: Context, step: OpenStep, action: Callable[[], Refusal | None]) -> Refusal | None:
+        watcher, at_stake = context.history.watcher, self._census.at_stake()
+        step.expect(at_stake)
+        files = {change.package: watcher.file_of(change.package) for change in at_stake}
+        self._files = {package: (file, packages.signature_of(file)) for package, file in files.items()}
+        step.begin_undo_step()
+        self._census.copy_actors()
+        self.has_begun = True
+        failure = action()
+        context.history.undo.close_nested_steps()
+        changes = self._census.changes()
+        step.end_undo_step()
+        step.adopt(sorted_by_undo(changes, watcher), self.written())
+        self.is_recorded = True
+        return failure
+
+    def written(self) -> list[str]:
+        """The packages that the action saved."""
+        return [package for package, (file, was) in self._files.items() if packages.signature_of(file) != was]
+
+    def has_left_nothing(self) -> bool:
+        """With no record, only the editor's undo takes it back, and that misses an edit with no modify()."""
+        with suppress(Exception):
+            return not self._census.changes()
+        return False
+
+
+def _note_uncovered(context: Context, reason: str) -> None:
+    """So that the session's rollback does not pass in silence."""
+    journal = context.history.journal
+    if journal.session:
+        journal.note({"t": "uncovered", "session": journal.session.id, "command": context.command, "reason": reason})
 
 
 def _judge(context: Context, step: OpenStep, locked: Mapping[str, Lock]) -> None:

@@ -8,7 +8,7 @@ import json
 import secrets
 import shutil
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ class Approvals:
     def clear(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def require(self, question: Question, changes: Any, token: str | None) -> str | None:
+    def require(self, question: Question, changes: Any, token: str | None, preface: str = "") -> str | None:
         """Refuses unless the person allows exactly these changes now. Returns the token to spend, if it took one."""
         self._drop_expired()
         token = (token or "").strip().lower()
@@ -64,6 +64,7 @@ class Approvals:
             return token if token in self._requests and self._requests[token].agent == question.agent else None
         asked = [question.agent, question.command, question.loss, changes]
         digest = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+        question = replace(question, loss=preface + question.loss)
         # The person was never shown what an agent could confirm alone.
         for unshown in [r for r in list(self._requests.values()) if question.needs_person and not r.needs_person]:
             self.spend(unshown.token)

@@ -48,6 +48,8 @@ class Journal:
         self.last_saves: dict[str, Signature] = {}
         self.sessions: dict[str, Session] = {}
         self.session: Session | None = None
+        self.uncovered: dict[str, list[Entry]] = defaultdict(list)
+        """By session, what its scripts were seen to do that no change can take back."""
         self.intent: Entry | None = None
         """A step that was about to write files, and has not been committed."""
         self.closed_cleanly = True
@@ -154,6 +156,9 @@ class Journal:
 
     def _on_checkpoint(self, entry: Entry) -> None:
         self.next_checkpoint = max(self.next_checkpoint, entry["number"] + 1)
+
+    def _on_uncovered(self, entry: Entry) -> None:
+        self.uncovered[entry["session"]].append(entry)
 
     def _on_opened(self, entry: Entry) -> None:
         self.files.update(entry.get("files", {}))

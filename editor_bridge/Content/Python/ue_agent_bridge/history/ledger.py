@@ -25,6 +25,11 @@ def records_of(journal: Journal, session: Session) -> list[Record]:
     return [record for record in journal.work() if session.id in record.sessions]
 
 
+def uncovered_in(journal: Journal, session: Session) -> list[dict[str, Any]]:
+    notes = journal.uncovered.get(session.id, ())
+    return [{"target": note["command"], "change": "script", "step": None, "reason": note["reason"]} for note in notes]
+
+
 def restores_by(journal: Journal, session: Session) -> list[dict[str, Any]]:
     """A confirmed restore may have dropped work from outside the session, and only another one brings that back."""
     return [

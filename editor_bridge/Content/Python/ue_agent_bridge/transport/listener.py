@@ -10,6 +10,7 @@ import socketserver
 import threading
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -169,6 +170,7 @@ class _Handler(BaseHTTPRequestHandler):
         # The history must not show an agent's work as the person's.
         agent += " (agent)" if agent.casefold() == PERSON.agent else ""
         caller = Caller(agent, call.get("read_only") is True, call.get("checkpoints") is not False)
+        caller = replace(caller, script_check=check) if isinstance(check := call.get("script_check"), dict) else caller
         caller = PERSON if call.get("person") is True else caller
         return self.server.desk.call(call["request_id"], call["command"], call["params"], caller, self._has_left)
 

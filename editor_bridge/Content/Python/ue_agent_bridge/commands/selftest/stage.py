@@ -51,7 +51,7 @@ class _ScratchContext(Context):
         """The project's caps are for agents."""
         return Settings()
 
-    def confirm(self, loss: str, changes: Any, token: str | None, *, for_session: bool = False) -> None:
+    def confirm(self, loss: str, changes: Any, token: str | None, **options: Any) -> None:
         """Nothing on the stage is anyone's work."""
 
 

@@ -1,0 +1,1 @@
+"""Finds mistakes and traps in a script without running it. See docs/scripts.md."""
