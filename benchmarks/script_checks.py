@@ -64,7 +64,7 @@ def is_caught(tree: ast.Module, seed: Seed, index: ApiIndex) -> bool:
 def report_findings(title: str, scripts: dict[str, str], index: ApiIndex, listing: bool) -> None:
     found = [(name, finding) for name, code in scripts.items() for finding in check(code, index)]
     lines = sum(bool(line.strip()) for code in scripts.values() for line in code.splitlines())
-    false = sum(f"{name}:{finding.line}" in LISTING["false_alarms"] for name, finding in found)
+    false = sum(f"{name}:{finding.line} {finding.kind}" in LISTING["false_alarms"] for name, finding in found)
     kinds = dict(Counter(finding.kind for _, finding in found).most_common())
     print(f"{title}: {len(scripts)} files, {lines} lines, {len(found)} findings {kinds}, {false} labelled false")
     for name, finding in found if listing else ():
