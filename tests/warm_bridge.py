@@ -30,6 +30,7 @@ class WarmBridge:
 
     def reset_for(self, editor):
         sys.modules.update(self._modules)
+        self._modules[f"{PACKAGE}.engine.logs"].own_file.cache_clear()
         for variables, imported in self._variables:
             variables.update(imported | ({"unreal": editor.unreal} if "unreal" in imported else {}))
         for holder, imported in self._objects:
