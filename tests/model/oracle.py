@@ -69,6 +69,8 @@ class TakeBack:
             # A thing that a load took away comes back as it was when it was deleted, without later unsaved writes.
             if key[0] in self._known.dropped_by_a_load - self._before.memory.keys() and key[1] != EXISTS:
                 continue
+            # A delete and a restore by another session add up to nothing.
+            writes |= having(value_of(writes), beneath(writes, AGENT)) if key[1] == EXISTS else set()
             assert self._may_go(writes), f"lost from memory: {key} {set(writes)} -> {value}"
             if self._may_replay and self._is_others_work(key, value):
                 continue

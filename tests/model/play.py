@@ -154,7 +154,9 @@ class Play:
         before, reply = self._call("rollback_agent_session", dry_run=dry_run, **named)
         if not reply["ok"]:
             assert reply["error"]["code"] == "unsaved_changes", f"rollback refused: {reply['error']}"
-            assert _unsaved_in_level(before), "refused for unsaved changes, but the level has none"
+            assert _unsaved_in_level(before) or before.differs_from_its_file(), (
+                "refused for unsaved changes, but the level has none"
+            )
         elif not dry_run:
             may_replay = name in self._sessions_that_undid and len(self.sessions) > 1
             self._judge(before, reply["data"], lambda write: write.session == name, may_replay)

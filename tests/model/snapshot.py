@@ -40,6 +40,11 @@ class Snapshot:
         self.memory = earlier.memory if earlier and earlier.dump["state"] == dump["state"] else _things(dump["state"])
         self.disk = earlier.disk if earlier and earlier.dump["disk"] == dump["disk"] else _things(dump["disk"])
 
+    def differs_from_its_file(self):
+        """Whether the open level does, which undo can hide by clearing its dirty flag."""
+        names = [name for name, thing in (self.memory | self.disk).items() if thing.package == self.level]
+        return any(self.memory.get(name) != self.disk.get(name) for name in names)
+
     def asset_paths(self):
         return {thing.package for thing in self.memory.values() if not thing.guid}
 

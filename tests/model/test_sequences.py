@@ -650,3 +650,92 @@ def test_undoing_the_restore_of_the_persons_asset():
         play.restore(0)
         play.undo(1)
         play.revert(1)
+
+
+def test_an_asset_that_a_later_session_deletes_and_restores():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_13x", parent="/Game/Props/M_Crate")
+        play.end_session()
+        play.agent("delete_assets", assets=["/Game/Props/MI_13x"])
+        play.restore(0)
+        play.rollback(1)
+
+
+def test_recovery_onto_another_asset_of_the_agents():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_13x", parent="/Game/Props/M_Crate")
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_13x", values={"Roughness": 18})
+        play.restart(True)
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_13x", parent="/Game/Props/M_Crate")
+        play.replay("recover_work")
+
+
+def test_a_partitioned_spawn_that_comes_back_as_a_copy():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("spawn_actor", source="/Engine/BasicShapes/Cube", label="A13x", location={"x": 13, "y": 0, "z": 0})
+        play.agent("save_level")
+        play.end_session()
+        play.agent("delete_actors", actors=["A13x"])
+        play.agent("save_level")
+        play.agent("open_level", level="/Game/Maps/Demo")
+        play.finish()
+
+
+def test_an_unrecorded_edit_of_a_reverted_value():
+    with Play() as play:
+        play.agent("move_asset", asset_path="/Game/Props/M_Unused", destination="/Game/Moved/M_Unused")
+        play.agent("delete_actors", actors=["Lamp"])
+        play.agent("delete_actors", actors=["Floor"])
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_Crate"},
+        )
+        play.revert(4)
+        play.agent("move_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Moved/MI_Crate")
+        play.person_edits("assign", "Crate", "/Game/Moved/MI_Crate", None, False)
+        play.finish()
+
+
+def test_an_unrecorded_edit_that_undo_makes_look_saved():
+    with Play() as play:
+        play.agent(
+            "spawn_actor", source="/Engine/BasicShapes/Cube", label="A11x", location={"x": 50011, "y": 0, "z": 0}
+        )
+        play.person_saves("level")
+        play.agent("open_level", level="/Game/Maps/Other")
+        play.agent("spawn_actor", source="PointLight", label="A13x", location={"x": 13, "y": 0, "z": 0})
+        play.agent("delete_actors", actors=["A13x"])
+        play.person_edits("set_light", "OtherLamp", "attenuation_radius", 15, False)
+        play.undo(1)
+        play.person_presses("UNDO")
+        play.finish()
+
+
+def test_a_restore_of_what_uses_a_moved_asset():
+    with Play() as play:
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_11x", parent="/Game/Props/M_Crate")
+        play.agent("move_asset", asset_path="/Game/Props/MI_11x", destination="/Game/Moved/MI_11x")
+        play.agent("delete_assets", assets=["/Game/Moved/MI_11x"])
+        play.agent("move_asset", asset_path="/Game/Props/M_Crate", destination="/Game/Moved/M_Crate")
+        play.restore(2)
+        play.finish()
+
+
+def test_a_redo_onto_an_asset_of_the_persons():
+    with Play() as play:
+        play.person_opens("/Game/Maps/Open")
+        play.agent("duplicate_asset", asset_path="/Game/Props/MI_Crate", destination="/Game/Props/MI_11x")
+        play.agent("set_material_properties", asset_path="/Game/Props/MI_11x", values={"Roughness": 12})
+        play.agent("open_level", level="/Game/Maps/Demo")
+        play.agent("create_material_instance", asset_path="/Game/Props/MI_13x", parent="/Game/Props/M_Crate")
+        play.agent(
+            "set_properties",
+            targets=["Crate"],
+            values={"static_mesh_component.override_materials[0]": "/Game/Props/MI_13x"},
+        )
+        play.revert(3)
+        play.person_deletes_asset("/Game/Props/MI_11x")
+        play.person_makes_asset("/Game/Props/MI_11x", "p16")
+        play.replay("redo")

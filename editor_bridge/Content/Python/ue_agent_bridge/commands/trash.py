@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import unreal
 
-from ..changes import AddAsset, AddLevel, Change, RemoveAsset, RestoreRedirector, SetValue, planning
+from ..changes import AddAsset, AddLevel, Change, MoveAsset, RemoveAsset, RestoreRedirector, SetValue, planning
 from ..changes.change import asset_subject
 from ..engine import assets as project_assets
 from ..engine import packages, references, spelling
@@ -142,9 +142,22 @@ def restore_from_trash(context: Context, item: Annotated[Name, Arg("An item's id
         order.append(trashed)
 
     add_after_its_dependencies(find_item(items, item))
+    _require_nothing_moved_away(context, order)
     kinds = {project_assets.LEVEL_CLASS: AddLevel, project_assets.REDIRECTOR_CLASS: RestoreRedirector}
     changes = [kinds.get(t.asset_class, AddAsset)(**asset_subject(t.name), trash_item=t.item) for t in order]
     return Plan(changes, lambda _: {"restored_assets": [trashed.name for trashed in order]})
+
+
+def _require_nothing_moved_away(context: Context, items: Sequence[TrashItem]) -> None:
+    """A move rewrites no file in the trash, so the asset would load without what it uses."""
+    moves = (record.change for record in context.whole_history().journal.moves if record.live)
+    used = {path: item.name for item in items for path in item.refers_to if not project_assets.is_taken(path)}
+    for move in (move for move in moves if isinstance(move, MoveAsset) and move.thing in used):
+        raise Refusal(
+            "validation",
+            f"{used[move.thing]} uses {move.thing}, which has since been moved to {move.destination}.",
+            "Move that back, restore this, and then move it again.",
+        )
 
 
 @command(Effect.PERMANENT, Example(setup=[_DELETE_UNUSED]), destructive=True)

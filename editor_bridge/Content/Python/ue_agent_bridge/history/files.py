@@ -18,7 +18,11 @@ class Files:
         self._locks = locks
         self._wanted = wanted
         unsaved_actors = _deleted_unsaved_actors(wanted)
-        self.unsaved_levels = packages.dirty_levels() | unsaved_actors
+        # Undo has made these look clean, although they differ from what they were.
+        differing = {
+            p for p, tracked in watcher.tracked.items() if tracked.level and tracked.baseline and watcher.is_doubted(p)
+        }
+        self.unsaved_levels = packages.dirty_levels() | unsaved_actors | differing
         unsettled = {p for p in watcher.facts.unsaved.union(watcher.tracked) if not watcher.is_settled(p)}
         self.maybe_theirs = unsettled | unsaved_actors
         """The packages that may hold unsaved edits of the person's. Whatever else becomes unsaved is our doing."""
@@ -57,7 +61,9 @@ class Files:
         change = record.change
         if record.on_disk:
             return change.package
-        if not (change.level and isinstance(change, SetValue)) or any(other.in_file for other in record.reverted_by):
+        if not (change.level and isinstance(change, SetValue | AddActor)) or any(
+            other.in_file for other in record.reverted_by
+        ):
             return None
         copies = (r for r in self._watcher.journal.by_thing[change.thing] if isinstance(r.change, AddActor))
         saved = (r.change.package for r in copies if r.order > record.order and r.on_disk and record.in_memory)

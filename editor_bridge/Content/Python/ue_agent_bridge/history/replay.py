@@ -133,12 +133,18 @@ class Replay:
         return True
 
     def _is_another_asset(self, record: Record) -> Left | None:
-        """An asset with no file has not lived through the crash, unless an agent's step has made it again."""
+        """One that an agent made carries its mark. Any other has lived through a crash only if it has a file."""
         change = record.change
-        if not record.lost or change.level or isinstance(change, AddAsset) or not change.package:
+        if change.level or isinstance(change, AddAsset) or not change.package:
             return None
-        is_agents = any(isinstance(r.change, AddAsset) for r in self._journal.by_thing[change.thing])
-        if is_agents or packages.file_of(change.package).exists():
+        earlier = (r.change for r in reversed(self._journal.by_thing[change.thing]) if r.order < record.order)
+        made = next((other for other in earlier if isinstance(other, AddAsset) and other.origin), None)
+        if made:
+            asset = find_thing(change.thing)
+            is_same = asset is None or made.is_own(asset)
+        else:
+            is_same = not record.lost or packages.file_of(change.package).exists()
+        if is_same:
             return None
         return Left(Outcome.UNRESOLVED, "The asset that the agent changed is no longer at this path.")
 

@@ -91,14 +91,21 @@ def _describe(records: Collection[Record]) -> dict[str, dict[str, Any]]:
 def _differs_only_by(
     records: Collection[Record], before: dict[str, dict[str, Any]], after: dict[str, dict[str, Any]]
 ) -> bool:
-    """What the records set must be back at what the oldest of them found, since undo may reach past other edits."""
-    newest_first = sorted(records, key=lambda record: record.order, reverse=True)
-    ours = {r.change.key: r.change.before for r in newest_first if isinstance(r.change, SetValue) and r.change.undoable}
-    is_back = all(
-        plain.same(after[name].get(slot, value), value) for (name, slot), value in ours.items() if name in after
+    """Each value must go from what the newest record wrote to what the oldest found: undo may undo more."""
+    in_order = [record.change for record in sorted(records, key=lambda record: record.order)]
+    writes = [change for change in in_order if isinstance(change, SetValue) and change.undoable]
+    ours = {change.key: change.before for change in reversed(writes)}
+    written = {change.key: change.after for change in writes}
+    return (
+        _holds(before, written)
+        and _holds(after, ours)
+        and all(
+            (name, slot) in ours or plain.same(before[name].get(slot), after[name].get(slot))
+            for name in before.keys() & after.keys()
+            for slot in before[name].keys() | after[name].keys()
+        )
     )
-    return is_back and all(
-        (name, slot) in ours or plain.same(before[name].get(slot), after[name].get(slot))
-        for name in before.keys() & after.keys()
-        for slot in before[name].keys() | after[name].keys()
-    )
+
+
+def _holds(things: dict[str, dict[str, Any]], values: dict[tuple[str, str], Any]) -> bool:
+    return all(plain.same(things.get(name, {}).get(slot, value), value) for (name, slot), value in values.items())
