@@ -20,7 +20,7 @@ OLDEST_PYTHON = (3, 11)
 # The requirement to install, and the module to run with its arguments.
 TASKS = {
     "demo": (".", ["ue_agent_mcp", "demo"]),
-    "test": (".[test]", ["pytest", "--numprocesses=auto", "--maxprocesses=4"]),
+    "test": (".[test]", ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]),
 }
 
 
