@@ -237,7 +237,7 @@ def test_list_assets_filters_by_folder_class_and_name(bench):
             SM_CRATE,
         ]
     )
-    assert paths(**{"class": "static mesh"}) == [SM_CRATE]
+    assert paths(path="/Game/Props", **{"class": "static mesh"}) == [SM_CRATE]
     assert len(paths(**{"class": "level"})) == 3
     assert paths(recursive=False) == []
     assert "/Game/Props" in bench.refused("list_assets", path="/Game/Prop")["allowed"]

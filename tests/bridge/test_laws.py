@@ -303,8 +303,10 @@ def test_nothing_changes_under_a_locked_path(bench, command):
         assert reply["ok"] or reply["error"]["code"] in ("locked", "no_session", "not_found", "confirmation_required")
     bench.call("batch", commands=[{"command": command.name, "params": trial.params}])
     after = bench.dump()
-    assert after["disk"]["assets"] == before["disk"]["assets"]
-    assert after["state"] == before["state"] or (command.name == "open_level" and not after["dirty"])
+    if command.name == "open_level":
+        bench.person.open(before["state"]["level"])
+        after = bench.dump()
+    assert (after["state"], after["disk"]) == (before["state"], before["disk"])
 
 
 @pytest.mark.parametrize("lock", ["tag", "editor"])

@@ -7,6 +7,7 @@ from typing import Any, Self
 import unreal
 
 from ..engine import assets, editor, packages, references, source_control
+from ..engine.metadata import MOVED_TAG
 from ..errors import Refusal, engine_error
 from ..storage.blobs import digest_of
 from ..storage.checkpoints import PackageCopy
@@ -17,8 +18,6 @@ from .package_changes import RestorePackages, file_matches, is_part_of_level
 
 # Files that changed later than this after the moved one were changed by someone else.
 _LONGEST_MOVE_SECONDS = 600
-# A path is no identity: the person may delete a moved asset and make their own in its place.
-_MARK_TAG = "UEAgent.MovedFrom"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,16 +139,16 @@ class MoveAsset(Change):
 def _mark_on(path: str) -> str:
     asset = assets.load(path)
     return (
-        editor.subsystem(unreal.EditorAssetSubsystem).get_metadata_tag(asset, unreal.Name(_MARK_TAG)) if asset else ""
+        editor.subsystem(unreal.EditorAssetSubsystem).get_metadata_tag(asset, unreal.Name(MOVED_TAG)) if asset else ""
     )
 
 
 def _set_mark(path: str, mark: str) -> None:
     library, asset = editor.subsystem(unreal.EditorAssetSubsystem), assets.resolve(path, unreal.Object)
     if mark:
-        library.set_metadata_tag(asset, unreal.Name(_MARK_TAG), mark)
+        library.set_metadata_tag(asset, unreal.Name(MOVED_TAG), mark)
     else:
-        library.remove_metadata_tag(asset, unreal.Name(_MARK_TAG))
+        library.remove_metadata_tag(asset, unreal.Name(MOVED_TAG))
 
 
 def _users(source: str, destination: str) -> list[str]:

@@ -9,13 +9,15 @@ from . import editor, parts
 
 # A path is no identity: the person may delete an asset and make their own in its place.
 ORIGIN_TAG = "UEAgent.Origin"
+MOVED_TAG = "UEAgent.MovedFrom"
+OWN_TAGS = (ORIGIN_TAG, MOVED_TAG)
 
 
 def _read(asset: unreal.Object) -> dict[str, Any]:
     if editor.is_playing():  # the subsystem would log an error, and give none
         return {}
     values = editor.subsystem(unreal.EditorAssetSubsystem).get_metadata_tag_values(asset)
-    return {str(tag): str(value) for tag, value in values.items() if str(tag) != ORIGIN_TAG}
+    return {str(tag): str(value) for tag, value in values.items() if str(tag) not in OWN_TAGS}
 
 
 def _write(asset: unreal.Object, values: Mapping[str, Any]) -> None:

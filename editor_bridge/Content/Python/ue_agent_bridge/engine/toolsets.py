@@ -10,7 +10,7 @@ from typing import Any
 import unreal
 
 from ..errors import Refusal, near_matches
-from . import actors, assets, identity, spelling
+from . import actors, assets, editor, identity, spelling
 
 # Toolsets go on registering after start-up, and nothing announces them.
 _FRESH_SECONDS = 60
@@ -131,7 +131,7 @@ class Call:
 
     @property
     def has_ended(self) -> bool:
-        return bool(self._result.is_complete)
+        return bool(editor.insist(lambda: self._result.is_complete))
 
     def failure(self) -> Refusal | None:
         if error := str(self._result.error) if self.has_ended else "":
@@ -140,5 +140,5 @@ class Call:
         return None
 
     def value(self) -> Any:
-        value = json.loads(self._result.value or "null")
+        value = json.loads(editor.insist(lambda: self._result.value) or "null")
         return value.get("returnValue", value) if isinstance(value, dict) else value

@@ -7,7 +7,7 @@ import unreal
 from ...changes import AddAsset, planning
 from ...engine import assets as project_assets
 from ...engine import classes, conversion, operations, reflection
-from ...engine.metadata import METADATA, ORIGIN_TAG
+from ...engine.metadata import METADATA, OWN_TAGS
 from ...errors import Refusal, engine_error
 from ...guards.preconditions import ASSETS_SCANNED, NO_PLAY
 from ..arguments import AssetNames, Name, Values
@@ -74,7 +74,7 @@ def set_asset_metadata(
 
 def _tag(given: str) -> str:
     tag = str(conversion.to_engine(given.strip(), "Name", "A tag"))
-    if tag.casefold() in ("", "none", ORIGIN_TAG.casefold()):
+    if tag.casefold() in ("", "none", *map(str.casefold, OWN_TAGS)):
         raise Refusal("validation", f"{given!r} cannot be a tag.", "Choose another name.")
     return tag
 
