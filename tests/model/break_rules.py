@@ -74,8 +74,8 @@ MUTATIONS = {
     10: (
         "blames the person for a reference that a crash broke",
         "history/value_chains.py",
-        'Left(Outcome.UNRESOLVED, f"The agent pointed it at',
-        'Left(Outcome.KEPT, f"The agent pointed it at',
+        'Left(Outcome.UNRESOLVED, f"The agent pointed it at {gone[0]}, which no',
+        'Left(Outcome.KEPT, f"The agent pointed it at {gone[0]}, which no',
     ),
 }
 
