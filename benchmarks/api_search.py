@@ -25,7 +25,7 @@ from ue_agent_mcp.knowledge.words import split
 
 Ranker = Callable[[str], Iterable[str]]
 
-SETS = ("tuning", "held_out", "later")
+SETS = ("tuning", "held_out", "later", "independent")
 RERANKED = 50
 
 

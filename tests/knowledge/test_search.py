@@ -23,7 +23,10 @@ def questions(pytestconfig):
 
 
 def test_every_label_is_a_current_name_and_no_question_is_in_two_sets(epic_index, questions):
-    asked = [question for labelled in questions.values() for question in labelled]
+    """The independent set was written blind and is kept whole, so docs/knowledge.md counts its repeats instead."""
+    independent = questions["api_questions_independent"].keys()
+    assert [len(independent & questions[f"api_questions_{name}"].keys()) for name in ("tuning", "held_out")] == [11, 5]
+    asked = [question for name, labelled in questions.items() if "independent" not in name for question in labelled]
     assert len(set(asked)) == len(asked) >= 240
     for answer in {answer for labelled in questions.values() for answers in labelled.values() for answer in answers}:
         found = epic_index.find(answer)
