@@ -23,6 +23,8 @@ WISHES = {
     "swap the mesh": "assign_mesh",
     "parent one actor to another": "attach_actors",
     "make it night time": "set_environment",
+    "make it sunset": "set_environment",
+    "add a trigger volume": "spawn_actor",
     "rebuild the navmesh": "build_navigation",
     "why is the frame rate low": "get_frame_stats",
     "show the errors": "get_logs",

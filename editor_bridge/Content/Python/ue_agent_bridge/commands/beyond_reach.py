@@ -1,4 +1,4 @@
-"""What stock Python cannot do, or could not take back. get_capabilities shows it, so that no agent searches in vain."""
+"""What no command does, mostly because stock Python cannot. get_capabilities shows it, to spare agents a search."""
 
 CANNOT = [
     "Remove a static switch's override before Unreal 5.8, or set a static component mask or material layers.",
@@ -12,11 +12,11 @@ CANNOT = [
     "List or remove a Blueprint's variables, or give a function parameters, before Unreal 5.8.",
     "Remove or rename a UMG widget, bind its events, or animate it.",
     "Reimport a skeletal mesh, an animation or a sound: the editor may make or overwrite other assets as it does.",
-    "Make or delete an empty folder in a way that can be taken back. A new asset's path makes its folders.",
-    "Edit a skeletal mesh's bones, sockets or LODs in a way that can be taken back.",
+    "Make or delete an empty folder: Python can, but no command does. A new asset's path makes its folders.",
+    "Edit a skeletal mesh's bones, sockets or LODs: Python can in part, but a rollback does not cover them.",
     "Add or remove foliage instances: Python can remove only all of a type, so an addition could not be taken back.",
     "Create or sculpt a landscape, or import or export its heightmap, which Python reaches only through the GPU.",
-    "Create a data layer, add or remove a sublevel, or move actors between sublevels: none could be taken back.",
+    "Create a data layer, add or remove a sublevel, or move actors to one: Python can, but no rollback covers it.",
     "Edit a Niagara system's emitters, or set a placed system's parameters before Unreal 5.8.",
-    "Key colours, events, audio, skeletal animation or spawnables in Sequencer, or render a movie.",
+    "Key colours, events, audio, animation or spawnables, or render a movie: Python can, but no command does.",
 ]

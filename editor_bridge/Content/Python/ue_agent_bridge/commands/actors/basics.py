@@ -88,7 +88,8 @@ def spawn_actor(
     scale: Scale | None = None,
     folder: Annotated[str | None, Arg("Outliner folder.")] = None,
 ) -> Plan:
-    """Adds an actor to the open level. A dry run cannot tell whether a class is abstract."""
+    """Adds an actor to the open level. It can be a trigger volume, a camera or a Niagara system. A dry run cannot tell
+    whether a class is abstract."""
     placement: dict[str, Any] = {
         part: _UNTOUCHED[part] | axes for part, axes in _given_axes(location, rotation, scale).items()
     }

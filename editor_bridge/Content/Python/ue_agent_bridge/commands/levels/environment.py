@@ -117,8 +117,9 @@ def set_environment(
     clouds: Values | None = None,
     post_process: Annotated[Values | None, Arg('Such as {"bloom_intensity": 2, "unbound": true}.')] = None,
 ) -> Plan:
-    """Sets the level's lighting mood or time of day (dusk, night, overcast): properties of its sun, sky, fog, clouds
-    and post process (exposure, bloom, colour grading). Each post process setting gets its override flag switched on."""
+    """Sets the level's lighting mood or time of day (sunset, dusk, night, overcast): properties of its sun, sky, fog,
+    clouds and post process (exposure, bloom, colour grading). Each post process setting gets its override flag
+    switched on."""
     given = dict(zip(_ROLES, (sun, sky_light, sky_atmosphere, fog, clouds, post_process), strict=True))
     if not sun_rotation and not any(given.values()):
         raise Refusal("invalid_arguments", "There is nothing to set.", f"Give any of {', '.join(_ROLES)}.")
